@@ -1,0 +1,1 @@
+"""Memory for AI assistants that keeps nothing without its owner's say-so."""

@@ -1,0 +1,1 @@
+"""Checks on the record that an operator can run."""

@@ -1,0 +1,57 @@
+"""Finds the subcommand and runs it. Only its module is imported, so that each starts quickly.
+
+A subcommand's module has `configure(parser)` and `run(args) -> int`.
+"""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from sayso.errors import SaysoError
+
+COMMANDS = {
+    "serve": ("serve", "run every worker and the bridge"),
+    "chat": ("chat", "talk in the terminal"),
+    "say": ("say", "send one turn and print the reply"),
+    "open": ("open_page", "make a new sign-in link for the chat page"),
+    "import": ("import_file", "hold the notes in a file"),
+    "export": ("export", "write notes out as JSONL, Markdown or CSV"),
+    "mcp": ("mcp", "serve MCP over stdio, as an agent"),
+    "token": ("token", "create, list and revoke tokens"),
+    "audit": ("audit", "verify, replay and trace the record"),
+    "status": ("status", "show backlog, workers and dead letters"),
+    "dead-letters": ("dead_letters", "list the messages that could not be handled"),
+    "worker": ("worker", "run one role alone"),
+    "db": ("db", "reach the private PostgreSQL"),
+    "backup": ("backup", "write the private database to a file"),
+    "restore": ("restore", "fill an empty data folder from a backup"),
+    "eval": ("evaluate", "score the classifier on labelled turns"),
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser(
+        prog="sayso", description="Memory that keeps nothing without your say-so."
+    )
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, (module_name, summary) in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        if words[:1] == [name]:
+            module = import_module(f"sayso.cli.{module_name}")
+            module.configure(command)
+            command.set_defaults(run=module.run)
+    args = parser.parse_args(words)
+    try:
+        return int(args.run(args))
+    except SaysoError as error:
+        print(f"sayso: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        # The reader left (`| head`). Python would complain again while flushing at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141

@@ -1,0 +1,1 @@
+"""One pure module per verb: state and a command in, rows and events out."""

@@ -1,0 +1,1 @@
+"""From committed rows to Redis Streams."""

@@ -1,0 +1,1 @@
+"""What travels on the streams and rests in the record: frozen models, no I/O."""

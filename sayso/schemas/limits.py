@@ -1,0 +1,20 @@
+"""The stated limits. Light to import, so that clients can share them."""
+
+TEXT_CHARS = 20_000
+BODY_BYTES = 256 * 1024
+"""An HTTP body or a websocket frame: room for the longest text, every character escaped."""
+ID_CHARS = 200
+NAME_CHARS = 100
+
+IMPORT_NOTES = 500
+IMPORT_BYTES = 200 * 1024
+"""One import turn: its notes, and the UTF-8 size of their JSON array."""
+
+COMMANDS_PER_TURN = 20
+TRAY_SHOWN = 100
+NUMBERS_LISTED = 20
+ITEMS_PER_STEP = 2_000
+"""A command for "all" of a longer tray goes on in further steps, so that no transaction is long."""
+BRIEF_NOTES = 5_000
+RECALLED = 5
+LARGEST_NUMBER = 2**31 - 1

@@ -1,0 +1,89 @@
+"""The frames that clients receive."""
+
+from datetime import datetime
+from typing import Literal
+
+from sayso.schemas.base import Card, Frozen, ItemState, Outcome, QuestionKind, Verb
+
+
+class Sourced(Card):
+    """A recalled note or a standing grant, which may be another engagement's."""
+
+    engagement: str
+    said_at: datetime
+
+
+class Written(Card):
+    state: ItemState
+
+
+class Prompt(Frozen):
+    """A question as it is shown."""
+
+    kind: QuestionKind
+    numbers: tuple[int, ...] = ()
+    before: str | None = None
+    after: str | None = None
+    options: tuple[str, ...] = ()
+    verb: Verb | None = None
+    """What a yes, or the chosen option, would run."""
+    expires_at: datetime
+
+
+class ImportCount(Frozen):
+    held: int
+    known: int
+
+
+class Reply(Frozen):
+    type: Literal["reply"] = "reply"
+    turn_id: str
+    seq: int
+    classified_intent: Verb
+    intent: Verb
+    outcome: Outcome
+    companion_message: str
+    held: tuple[Card, ...] = ()
+    held_total: int
+    recalled: tuple[Sourced, ...] = ()
+    written: tuple[Written, ...] = ()
+    """What this turn wrote in this engagement (up to 20 for each command), as it now stands."""
+    shows_tray: bool = False
+    question: Prompt | None = None
+    """The question that is open for the sender after this turn."""
+    brief: int | None = None
+    """The version of the brief that this turn made."""
+    imported: ImportCount | None = None
+
+
+class Accepted(Frozen):
+    """On a websocket: PostgreSQL has this turn, so it need not be sent again."""
+
+    type: Literal["accepted"] = "accepted"
+    turn_id: str
+    seq: int
+
+
+class Working(Frozen):
+    """With HTTP 202: PostgreSQL has this turn, and its reply is not ready."""
+
+    type: Literal["working"] = "working"
+    turn_id: str
+    seq: int
+
+
+class Error(Frozen):
+    type: Literal["error"] = "error"
+    status: int
+    """The HTTP status, or on a websocket the one that HTTP would have given."""
+    message: str
+    turn_id: str | None = None
+    retry_after: float | None = None
+
+
+class Delivery(Frozen):
+    """An entry of `replies`."""
+
+    operator: str
+    engagement: str
+    reply: Reply

@@ -1,0 +1,1 @@
+"""PostgreSQL: the record, and the migrations and queries that reach it."""

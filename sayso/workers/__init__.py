@@ -1,0 +1,1 @@
+"""The roles of the pipeline, in order: admit, classifier, handler, reply, sweeper."""
