@@ -18,6 +18,7 @@ class Settings(BaseSettings):
     database_url: str | None = Field(default=None, repr=False)
     redis_url: str | None = Field(default=None, repr=False)
     stream_prefix: str = "sayso"
+    conda_channel: str = Field(default="conda-forge", repr=False)
 
     host: str = "127.0.0.1"
     port: int = Field(default=8470, ge=0, le=65535)
