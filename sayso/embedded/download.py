@@ -6,10 +6,13 @@ from pathlib import Path
 
 from rattler import Client, Gateway, VirtualPackage, install, solve
 from rattler.install import InstallerReporter
+from rattler.networking.middleware import RetryMiddleware
 from rich.console import Console
 from rich.progress import BarColumn, DownloadColumn, Progress
 
 from sayso.errors import SaysoError
+
+REQUEST_SECONDS = 600  # Enough for the largest file on a slow line; a dead line ends in an error.
 
 
 class _Reporter(InstallerReporter):
@@ -38,9 +41,9 @@ async def download(channel: str, packages: Sequence[str], prefix: Path, download
     with Progress(
         *columns, console=console, transient=True, disable=not console.is_terminal
     ) as bar:
-        reporter = _Reporter(bar)
+        reporter = _Reporter(bar)  # type: ignore[abstract]  # Rattler's defaults are empty.
         try:
-            client = Client.default_client()
+            client = Client([RetryMiddleware(3)], timeout=REQUEST_SECONDS)
             records = await solve(
                 [channel],
                 packages,
