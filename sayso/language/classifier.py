@@ -1,0 +1,72 @@
+"""From a turn's text to its intent: the local reading, Claude's if it is on, the redirects."""
+
+from __future__ import annotations
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING
+
+from sayso.language import redirects
+from sayso.language.local import LocalReader
+from sayso.schemas.intents import Intent, Scene
+
+if TYPE_CHECKING:
+    from sayso.language.claude.reader import ClaudeReader
+    from sayso.language.embedding import Embedder
+    from sayso.language.reading import Reading
+    from sayso.settings import Settings
+
+MODEL_THREADS = 2
+
+
+class Classifier:
+    def __init__(self, settings: Settings, embedder: Embedder | None) -> None:
+        self._local = LocalReader(embedder)
+        # Its own threads, so that turns never queue behind the embedding of an import.
+        self._threads = ThreadPoolExecutor(MODEL_THREADS, thread_name_prefix="sayso-classify")
+        self._claude = _claude(settings)
+        self.wants_tray = self._claude is not None
+        """Whether `Scene.tray` is worth loading: only Claude reads it."""
+
+    def settle(self, text: str, scene: Scene) -> Intent | None:
+        """The intent, if the grammar alone decides it. Does no I/O."""
+        reading = self._local.settle(text, scene)
+        if reading is None or (self._claude is not None and not reading.exact):
+            return None
+        return _routed(reading)
+
+    async def classify(self, text: str, scene: Scene) -> Intent:
+        """The intent by the whole path. When Claude fails, the local reading stands."""
+        reading = self._local.settle(text, scene)
+        if reading is None:
+            loop = asyncio.get_running_loop()
+            reading = await loop.run_in_executor(self._threads, self._local.read, text, scene)
+        if self._claude is None or reading.exact:
+            return _routed(reading)
+        return _routed(*await self._claude.read(text, scene, reading))
+
+    async def aclose(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        if self._claude is not None:
+            await self._claude.aclose()
+
+
+def _claude(settings: Settings) -> ClaudeReader | None:
+    key = settings.anthropic_api_key.get_secret_value() if settings.anthropic_api_key else ""
+    if not key.strip():
+        return None
+    # Imported here: the SDK is slow to load and large, and most installations have no key.
+    from sayso.language.claude.reader import ClaudeReader
+
+    return ClaudeReader(settings, key.strip())
+
+
+def _routed(reading: Reading, fallback: str | None = None) -> Intent:
+    commands = tuple(redirects.route(part) for part in reading.parts)
+    return Intent(
+        commands=commands,
+        classified=tuple(part.command.verb for part in reading.parts),
+        routed=tuple(command.verb for command in commands),
+        decided_by=reading.decided_by,
+        fallback=fallback,
+    )
