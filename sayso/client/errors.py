@@ -1,0 +1,34 @@
+"""What can go wrong between a client and its server, by what the caller may conclude."""
+
+import json
+
+from sayso.errors import SaysoError
+
+
+class Unreachable(SaysoError):
+    """No server answered. If this comes from `say`, the turn did nothing."""
+
+
+class Rejected(SaysoError):
+    """The server would not take the request, and sending it again will not help."""
+
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class Unanswered(SaysoError):
+    """The turn may have been taken. Say it again with this `turn_id` to learn what it did."""
+
+    def __init__(self, turn_id: str, message: str) -> None:
+        super().__init__(message)
+        self.turn_id = turn_id
+
+
+def rejection(status: int, body: bytes | bytearray) -> Rejected:
+    """The error for a response, which may be a proxy's page rather than Sayso's JSON."""
+    try:
+        message = str(json.loads(body)["message"])
+    except (ValueError, KeyError, TypeError):
+        message = f"the server answered HTTP {status}"
+    return Rejected(status, message)

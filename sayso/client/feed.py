@@ -1,0 +1,104 @@
+"""An engagement's replies over a websocket: once each and in order, across reconnections."""
+
+import asyncio
+import json
+from typing import Any, Self
+
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
+
+from sayso.client.backoff import Backoff
+from sayso.client.contact import Locator
+from sayso.client.errors import Rejected, Unreachable, rejection
+from sayso.client.link import CONNECT_SECONDS, PASSING_FAULTS, TOO_FAST
+from sayso.client.models import Reply
+
+RETRIED = (TOO_FAST, *PASSING_FAULTS)
+
+
+class Feed:
+    """Connected on entry, so that no reply made inside the `async with` is missed."""
+
+    seq: int
+    """The last reply given out; at first, the one that the feed starts after."""
+    _socket: ClientConnection
+
+    def __init__(self, locator: Locator, path: str, after_seq: int | None, patience: float) -> None:
+        self._locator = locator
+        self._path = path
+        self._first_after = after_seq
+        self._patience = patience
+
+    async def __aenter__(self) -> Self:
+        await self._connect(self._first_after)
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._socket.close()
+
+    def __aiter__(self) -> Self:
+        return self
+
+    async def __anext__(self) -> Reply:
+        while True:
+            try:
+                frame = await _next_frame(self._socket, "reply")
+            except ConnectionClosed:
+                await self._reconnect()
+                continue
+            reply = Reply.read(frame)
+            if reply.seq > self.seq:
+                self.seq = reply.seq
+                return reply
+
+    async def _reconnect(self) -> None:
+        backoff = Backoff(self._patience)
+        await backoff.pause()
+        while True:
+            try:
+                return await self._connect(self.seq)
+            except Unreachable:
+                if not await backoff.pause():
+                    raise
+
+    async def _connect(self, after_seq: int | None) -> None:
+        contact = self._locator.find()
+        query = "" if after_seq is None else f"?after_seq={after_seq}"
+        try:
+            socket = await connect(
+                "ws" + contact.url.removeprefix("http") + self._path + query,
+                additional_headers=contact.headers,
+                proxy=True if self._locator.may_use_proxy else None,
+                open_timeout=CONNECT_SECONDS,
+                close_timeout=1,
+                # A reply carries up to a hundred held notes, each of which may be long.
+                max_size=None,
+            )
+            try:
+                hello = await asyncio.wait_for(_next_frame(socket, "hello"), self._patience)
+            except BaseException:
+                await socket.close()
+                raise
+        except InvalidStatus as error:
+            refusal = rejection(error.response.status_code, error.response.body)
+            raise (Unreachable(str(refusal)) if refusal.status in RETRIED else refusal) from None
+        except (OSError, WebSocketException) as error:
+            raise self._locator.unreachable(str(error) or type(error).__name__) from None
+        self._socket = socket
+        self.seq = hello["seq"] if after_seq is None else after_seq
+
+
+async def _next_frame(socket: ClientConnection, wanted: str) -> dict[str, Any]:
+    """Passes over frames of other types, which a later server may add."""
+    while True:
+        try:
+            frame = json.loads(await socket.recv())
+        except ValueError:
+            continue
+        if not isinstance(frame, dict):
+            continue
+        if frame.get("type") == wanted:
+            return frame
+        # The feed sends nothing, so an error is about the connection itself.
+        if frame.get("type") == "error" and frame["status"] not in RETRIED:
+            raise Rejected(frame["status"], frame["message"])

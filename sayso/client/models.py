@@ -1,0 +1,105 @@
+"""What the server sends, as a client reads it.
+
+`sayso.schemas` says exactly what this version sends. These models have to read later versions too,
+so every vocabulary is a plain string and unknown fields are kept.
+"""
+
+from datetime import datetime
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from sayso.errors import SaysoError
+
+
+class Received(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, extra="allow", defer_build=True, hide_input_in_errors=True
+    )
+
+    @classmethod
+    def read(cls, body: Any) -> Self:
+        try:
+            return cls.model_validate(body)
+        except ValidationError:
+            raise SaysoError("the answer is not Sayso's: check the server's address") from None
+
+
+class Grant(Received):
+    capability: str
+    scope: str
+    approval_mode: str
+
+
+class Card(Received):
+    display_number: int
+    kind: str
+    content: str
+    version: int
+    grant: Grant | None = None
+    proposed_by: str | None = None
+
+
+class Recalled(Card):
+    engagement: str
+    said_at: datetime
+
+
+class Written(Card):
+    state: str
+
+
+class Question(Received):
+    kind: str
+    numbers: tuple[int, ...] = ()
+    before: str | None = None
+    after: str | None = None
+    options: tuple[str, ...] = ()
+    verb: str | None = None
+    expires_at: datetime
+
+
+class ImportCount(Received):
+    held: int
+    known: int
+
+
+class Reply(Received):
+    turn_id: str
+    seq: int
+    classified_intent: str
+    intent: str
+    outcome: str
+    companion_message: str
+    held: tuple[Card, ...] = ()
+    held_total: int
+    recalled: tuple[Recalled, ...] = ()
+    written: tuple[Written, ...] = ()
+    shows_tray: bool = False
+    question: Question | None = None
+    brief: int | None = None
+    imported: ImportCount | None = None
+
+
+class Version(Received):
+    version: int
+    state: str
+    content: str
+    was_revision_of: int | None
+    actor_kind: str
+    actor_name: str
+    created_at: datetime
+    engagement: str
+    seq: int
+    turn_id: str
+
+
+class Assertion(Card):
+    state: str
+    about_me: bool = False
+    versions: tuple[Version, ...]
+
+
+class AssertionPage(Received):
+    assertions: tuple[Assertion, ...]
+    next: int | None
