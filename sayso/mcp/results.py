@@ -1,0 +1,56 @@
+"""What the tools return. The descriptions become the output schemas that a model reads."""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+
+class SavedNote(BaseModel):
+    number: int
+    text: str
+    engagement: str = Field(description="The conversation that the number belongs to.")
+    said_at: datetime
+
+
+class Recollection(BaseModel):
+    notes: list[SavedNote] = Field(description="Saved notes, best first. Empty if none fits.")
+    message: str = Field(description="Sayso's own answer.")
+
+
+class HeldItem(BaseModel):
+    number: int
+    kind: str = Field(description="note, or grant for a request for authority.")
+    text: str
+    proposed_by: str | None = Field(description="Null if the user said it.")
+
+
+class Tray(BaseModel):
+    held: list[HeldItem] = Field(description="Waiting for the user's decision. None is saved.")
+    next_after: int | None = Field(description="If there are more, pass this as `after`.")
+
+
+class PastVersion(BaseModel):
+    version: int
+    state: str
+    text: str
+    actor_kind: str
+    actor_name: str
+    at: datetime
+
+
+class History(BaseModel):
+    number: int
+    kind: str
+    state: str = Field(
+        description="held, committed, discarded or retracted. Only committed means saved."
+    )
+    versions: list[PastVersion] = Field(description="Oldest first.")
+
+
+class Proposal(BaseModel):
+    status: Literal["held", "nothing_new"] = Field(
+        description="held: waiting for the user, NOT saved. nothing_new: the message says why."
+    )
+    number: int | None = Field(description="The number of what this call held.")
+    message: str = Field(description="Sayso's own account of what happened.")
