@@ -1,0 +1,120 @@
+"""`sayso chat`: talk in the terminal, and see what other clients and agents do meanwhile."""
+
+import argparse
+import asyncio
+import secrets
+import sys
+from contextlib import aclosing, suppress
+
+from sayso.cli.chat_input import piped_lines, typed_lines
+from sayso.cli.connection import add_connection, client_from
+from sayso.cli.display import show_news, show_reply, show_tray
+from sayso.cli.plain_text import one_line
+from sayso.client import Client, Reply, SaysoError, Unreachable
+from sayso.client.contact import Locator
+from sayso.client.feed import Feed
+from sayso.client.tray import first_held
+
+HISTORY_FILE = "chat-history"
+LEAVING = ("exit", "quit", "/exit", "/quit")
+FEED_WAIT_SECONDS = 3
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_connection(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    return asyncio.run(_chat(args))
+
+
+async def _chat(args: argparse.Namespace) -> int:
+    client_id = f"sayso-chat-{secrets.token_hex(8)}"
+    async with client_from(args, client_id) as client, client.follow() as feed:
+        screen = Screen(client, feed)
+        typed = sys.stdin.isatty()
+        if typed:
+            await _greet(client)
+            lines = typed_lines(Locator(None, None, args.data_dir).data_dir / HISTORY_FILE)
+        else:
+            lines = piped_lines()
+        watching = asyncio.create_task(screen.watch())
+        try:
+            async with aclosing(lines):
+                async for line in lines:
+                    if line.strip().lower() in LEAVING:
+                        break
+                    if line.strip() and not await screen.take_turn(line.strip()) and not typed:
+                        # A script's next line, "commit 1" say, counted on this one.
+                        return 1
+        finally:
+            watching.cancel()
+            await asyncio.wait([watching])
+    return 0
+
+
+async def _greet(client: Client) -> None:
+    """Shows the tray, since `seen_seq` will say that all that came before has been seen."""
+    print(f'Sayso, engagement "{client.engagement}". Say "help" for ideas; Ctrl-D leaves.')
+    held, more = await first_held(client)
+    if held:
+        show_tray(held, more)
+
+
+class Screen:
+    """Shows replies in order, and knows the last one up to which the person has seen them all."""
+
+    def __init__(self, client: Client, feed: Feed) -> None:
+        self._client = client
+        self._feed = feed
+        self._own_turns: set[str] = set()
+        self._shown_early: set[str] = set()
+        self._awaited: str | None = None
+        self._shown = asyncio.Event()
+        self._seen_seq = feed.seq
+
+    async def take_turn(self, text: str) -> bool:
+        """Whether the turn got a reply that is no failure."""
+        self._awaited = turn_id = secrets.token_hex(16)
+        self._own_turns.add(turn_id)
+        self._shown.clear()
+        try:
+            reply = await self._client.say(text, turn_id=turn_id, seen_seq=self._seen_seq)
+        except SaysoError as error:
+            # If the turn applies after all, the feed will bring its reply.
+            _warn(error)
+            return False
+        # The feed shows it, after whatever came before it. With the feed down, it is shown here.
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._shown.wait(), FEED_WAIT_SECONDS)
+        if not self._shown.is_set():
+            self._shown_early.add(turn_id)
+            show_reply(reply)
+        return reply.outcome != "failed"
+
+    async def watch(self) -> None:
+        warned = False
+        while True:
+            try:
+                self._show(await anext(self._feed))
+                warned = False
+            except Unreachable as error:
+                # The feed tries again when it is next read.
+                if not warned:
+                    _warn(error)
+                warned = True
+            except SaysoError as error:
+                return _warn(error)
+
+    def _show(self, reply: Reply) -> None:
+        if reply.turn_id not in self._own_turns:
+            show_news(reply)
+        elif reply.turn_id not in self._shown_early:
+            show_reply(reply)
+        self._seen_seq = reply.seq
+        if reply.turn_id == self._awaited:
+            self._shown.set()
+
+
+def _warn(error: SaysoError) -> None:
+    print(f"sayso: {one_line(str(error))}", file=sys.stderr)
