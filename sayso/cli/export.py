@@ -1,0 +1,80 @@
+"""`sayso export`: write an engagement's notes out."""
+
+import argparse
+import asyncio
+import os
+import sys
+import tempfile
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from sayso.cli.connection import add_connection, client_from
+from sayso.cli.plain_text import inert
+from sayso.client import Assertion
+from sayso.errors import SaysoError
+from sayso.transfer.formats import SUFFIXES
+from sayso.transfer.writers import WRITERS
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--format", choices=WRITERS, help="default: by the suffix of --output, else jsonl"
+    )
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="FILE", help="default: standard output"
+    )
+    add_connection(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.output in (None, Path("-")):
+        asyncio.run(_export(args, sys.stdout.buffer))
+        return 0
+    try:
+        with _replacing(args.output) as file:
+            asyncio.run(_export(args, file))
+    except OSError as error:
+        raise SaysoError(f"{args.output}: {error.strerror}") from None
+    return 0
+
+
+async def _export(args: argparse.Namespace, out: IO[bytes]) -> None:
+    by_suffix = SUFFIXES.get(args.output.suffix.lower(), "") if args.output else ""
+    write = WRITERS.get(args.format or by_suffix, WRITERS["jsonl"])
+    on_screen = out.isatty()
+    async with client_from(args) as client:
+        assertions = client.assertions()
+        # Asked before the header is written, so that a failure leaves no file that looks empty.
+        first = await anext(assertions, None)
+        async for piece in write(args.engagement, _rejoined(first, assertions)):
+            out.write((inert(piece) if on_screen else piece).encode())
+    out.flush()
+
+
+async def _rejoined(
+    first: Assertion | None, rest: AsyncIterator[Assertion]
+) -> AsyncIterator[Assertion]:
+    if first is not None:
+        yield first
+    async for assertion in rest:
+        yield assertion
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A private file that takes the place of `path` only once it is whole."""
+    if path.exists() and not path.is_file():
+        # A device or a pipe is written to, not replaced.
+        with path.open("wb") as device:
+            yield device
+        return
+    path = path.resolve()
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".sayso-export-")
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            yield file
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)

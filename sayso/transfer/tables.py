@@ -1,0 +1,162 @@
+"""Reads CSV and TSV: finds the delimiter, the header and the column that holds the text."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+
+from sayso.errors import SaysoError
+from sayso.transfer.escaping import from_cell
+from sayso.transfer.findings import BadLine, Note, Remarks, is_current_note, tidy
+
+TEXT_COLUMNS = (
+    *("text", "content", "memory", "note", "fact", "observation", "body"),
+    *("notes", "memories", "facts", "observations", "note text"),
+)
+"""Best first."""
+OWN_COLUMNS = {"content", "display number", "kind", "state"}
+DELIMITERS = ",;\t|"
+UNSPLIT = "\0"
+"""The delimiter of a table with one column: no note holds it."""
+HEAD_LINES = 50
+
+
+@dataclass(frozen=True)
+class _Header:
+    line: int
+    delimiter: str
+    names: list[str]
+    column: int
+
+    @property
+    def width(self) -> int:
+        return sum(map(bool, self.names))
+
+
+def read_table(lines: Iterable[str], column: str | None, remarks: Remarks) -> Iterator[Note]:
+    rest = iter(lines)
+    head = list(islice(rest, HEAD_LINES))
+    if not "".join(head).strip():
+        return
+    header = _find_header(head, column)
+    names = header.names
+    if sum(name in TEXT_COLUMNS or name == names[header.column] for name in names) > 1:
+        remarks.warnings.append(
+            f"several columns could hold the text: took column {header.column + 1}, "
+            f"{names[header.column]!r}; --column names another"
+        )
+    is_own = OWN_COLUMNS.issubset(names)
+    for line, row in _rows(chain(head[header.line :], rest), header):
+        if not "".join(row).strip() or _names(row) == names:
+            continue
+        _check_shape(line, row, header, needs_all=is_own)
+        cell = row[header.column]
+        if not is_own:
+            yield Note(line, tidy(cell))
+        elif is_current_note(row[names.index("kind")], row[names.index("state")], line, remarks):
+            yield Note(line, from_cell(cell))
+
+
+def is_own_header(line: str) -> bool:
+    return any(OWN_COLUMNS.issubset(_names(_cells(line, mark))) for mark in DELIMITERS)
+
+
+def _find_header(head: list[str], column: str | None) -> _Header:
+    wanted = tuple(_names([column])) if column else TEXT_COLUMNS
+    candidates = []
+    for number, line in enumerate(head, 1):
+        for delimiter in DELIMITERS:
+            names = _names(_cells(line, delimiter))
+            if name := next((name for name in wanted if name in names), None):
+                split_by = delimiter if len(names) > 1 else UNSPLIT
+                candidates.append(_Header(number, split_by, names, names.index(name)))
+    if candidates:
+        # A title such as "Notes" may stand above the header, which has more cells or a better name.
+        header = min(
+            candidates,
+            key=lambda one: (
+                not _fits_rows(one, head),
+                one.width < 2,
+                wanted.index(one.names[one.column]) if one.width < 2 else 0,
+                one.line,
+                -len(one.names),
+            ),
+        )
+        if column or header.width > 1 or not _is_wider_below(header, head):
+            return header
+    missing = repr(column) if column else "text, content, memory or note"
+    raise SaysoError(
+        f"no header in the first {HEAD_LINES} lines has a column named {missing}: "
+        "name the column with --column, or take each line as a note with --format text"
+    )
+
+
+def _below(header: _Header, head: list[str]) -> list[str]:
+    return [line for line in head[header.line :] if line.strip(DELIMITERS + " \r\n")]
+
+
+def _fits_rows(header: _Header, head: list[str]) -> bool:
+    """False for a title or a note that happens to read "Work, notes", with no such rows below."""
+    below = _below(header, head)[:1]
+    if header.width < 2 or not below or below[0].count('"') % 2:
+        return True
+    return len(_cells(below[0], header.delimiter)) >= max(2, header.column + 1) and not any(
+        name in TEXT_COLUMNS and name != header.names[header.column]
+        for name in _names(_cells(below[0], header.delimiter))
+    )
+
+
+def _is_wider_below(header: _Header, head: list[str]) -> bool:
+    """Whether this one cell is only the title of a table whose columns have other names."""
+    below = _below(header, head)
+    for delimiter in DELIMITERS:
+        widths = {len(_cells(line.rstrip(delimiter + "\r\n"), delimiter)) for line in below}
+        if len(below) > 1 and len(widths) == 1 and widths != {1}:
+            return True
+    return False
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    try:
+        return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+    except csv.Error:
+        return []
+
+
+def _names(cells: list[str]) -> list[str]:
+    return [re.sub(r"[\W_]+", " ", cell).strip().casefold() for cell in cells]
+
+
+def _rows(lines: Iterable[str], header: _Header) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True, strict=True)
+    while True:
+        line = header.line + reader.line_num + 1
+        try:
+            yield line, next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            if "field limit" in str(error):
+                raise BadLine(line, "a cell is too long, or its quote is never closed") from None
+            raise BadLine(
+                line,
+                "a cell opens with a quote and does not end with one: "
+                'put the whole cell in quotes, and write each quote inside it as ""',
+            ) from None
+
+
+def _check_shape(line: int, row: list[str], header: _Header, needs_all: bool) -> None:
+    if header.delimiter == UNSPLIT and len(row) > 1:
+        raise BadLine(line, "holds a NUL character")
+    # Reading on would take a piece of a note, or another column, for the note.
+    if "".join(row[len(header.names) :]).strip():
+        raise BadLine(
+            line,
+            f"{len(row)} cells under a header of {len(header.names)}: "
+            f"put quotes around text that holds {header.delimiter!r}",
+        )
+    needed = OWN_COLUMNS if needs_all else {header.names[header.column]}
+    for name in sorted(needed):
+        if header.names.index(name) >= len(row):
+            raise BadLine(line, f"the row ends before its {name!r} cell: complete or remove it")
