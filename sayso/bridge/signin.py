@@ -1,0 +1,76 @@
+"""Signing a browser in: a link carries a one-time code, which is traded for a cookie."""
+
+from datetime import timedelta
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+
+from sayso.bridge.context import Caller, Context, Refusal, cookie_name
+from sayso.schemas.base import Frozen
+from sayso.schemas.turns import Id
+from sayso.settings import Settings
+from sayso.store import tokens
+
+router = APIRouter(prefix="/v1", tags=["sign-in"])
+
+LINK_LIFETIME = timedelta(minutes=15)
+SIGN_IN_LIFETIME = timedelta(days=90)
+
+
+class Code(Frozen):
+    code: Id
+
+
+class SignInLink(Frozen):
+    url: str
+
+
+@router.post("/sign-in-links")
+async def make_link(request: Request, context: Context, caller: Caller) -> SignInLink:
+    """A link that signs one browser in as the caller."""
+    if caller.agent is not None:
+        raise Refusal(403, "an agent cannot make a sign-in link: use the operator's own token")
+    async with context.pool.acquire() as db:
+        code = await tokens.create(db, caller.operator, purpose="code", lifetime=LINK_LIFETIME)
+    # In the fragment, which a browser sends to no server and so to no log.
+    return SignInLink(url=f"{_base_url(request, context.settings)}/#code={code}")
+
+
+@router.post("/sign-in", status_code=204)
+async def sign_in(body: Code, request: Request, response: Response, context: Context) -> None:
+    """Trades a link's code for the cookie."""
+    async with context.pool.acquire() as db, db.transaction():
+        operator = await tokens.redeem(db, body.code)
+        if operator is None:
+            raise Refusal(401, "That link has been used or has expired.")
+        token = await tokens.create(db, operator, purpose="browser", lifetime=SIGN_IN_LIFETIME)
+    response.set_cookie(
+        value=token,
+        max_age=int(SIGN_IN_LIFETIME.total_seconds()),
+        **_cookie(request, context.settings),
+    )
+
+
+@router.post("/sign-out", status_code=204)
+async def sign_out(request: Request, response: Response, context: Context, caller: Caller) -> None:
+    """Ends this browser's sign-in."""
+    if "Authorization" in request.headers:
+        raise Refusal(400, "only a browser signs out: end a token with `sayso token revoke`")
+    async with context.pool.acquire() as db:
+        await tokens.revoke(db, caller.id)
+    response.delete_cookie(**_cookie(request, context.settings))
+
+
+def _base_url(request: Request, settings: Settings) -> str:
+    return (settings.public_url or str(request.base_url)).rstrip("/")
+
+
+def _cookie(request: Request, settings: Settings) -> dict[str, Any]:
+    # Behind a proxy that ends TLS, only the browser's Origin or the setting says https.
+    origin = request.headers.get("Origin") or _base_url(request, settings)
+    return {
+        "key": cookie_name(request),
+        "httponly": True,
+        "samesite": "strict",
+        "secure": origin.startswith("https:"),
+    }
