@@ -63,5 +63,6 @@ async def download(channel: str, packages: Sequence[str], prefix: Path, download
 
 
 def _in_brief(error: Exception) -> str:
-    without_credentials = re.sub(r"(?<=://)[^/@\s]+@", "", str(error))
-    return " ".join(without_credentials.split())[:200]
+    """The last of rattler's chain of causes, without a mirror's password."""
+    cause = str(error).rpartition("Caused by:")[2]
+    return " ".join(re.sub(r"(?<=://)[^/@\s]+@", "", cause).split())[:200]
