@@ -49,7 +49,7 @@ class Embedder:
         self._session = onnxruntime.InferenceSession(
             str(folder / MODEL_FILE), options, providers=["CPUExecutionProvider"]
         )
-        if self._encode_one("probe").shape != (DIMENSIONS,):
+        if self.encode_tokens("probe").shape[1:] != (DIMENSIONS,):
             raise ValueError(f"its vectors do not have {DIMENSIONS} dimensions")
 
     def encode(self, texts: Sequence[str]) -> Vectors:
@@ -58,10 +58,11 @@ class Embedder:
         # One at a time: an int8 model scales its activations over the whole batch,
         # so a text's vector would otherwise depend on its neighbours.
         for row, text in enumerate(texts):
-            vectors[row] = self._encode_one(text)
-        return vectors
+            vectors[row] = self.encode_tokens(text).mean(axis=0)
+        return unit(vectors)
 
-    def _encode_one(self, text: str) -> Vectors:
+    def encode_tokens(self, text: str) -> Vectors:
+        """A row for each token in its context, between a start row and an end row. Blocks."""
         encodable = text[:MAX_CHARS].encode(errors="replace").decode()
         ids = np.array([self._tokenizer.encode(encodable).ids], dtype=np.int64)
         inputs = {
@@ -69,9 +70,17 @@ class Embedder:
             "attention_mask": np.ones_like(ids),
             "token_type_ids": np.zeros_like(ids),
         }
-        pooled: Vectors = self._session.run(None, inputs)[0][0].mean(axis=0)
-        pooled /= np.linalg.norm(pooled)
-        return pooled
+        tokens: Vectors = self._session.run(None, inputs)[0][0]
+        return tokens
+
+    def knows(self, word: str) -> bool:
+        """Whether a lower-case word is whole in the model's vocabulary, as common words are."""
+        return self._tokenizer.token_to_id(word) is not None
+
+
+def unit(vectors: Vectors) -> Vectors:
+    scaled: Vectors = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return scaled
 
 
 def load_embedder(settings: Settings) -> Embedder | None:

@@ -1,0 +1,1 @@
+"""Finding committed notes by their words and their meaning."""

@@ -1,0 +1,104 @@
+"""The role `indexer`: keeps the search index up to date, in the time that turns leave over."""
+
+import asyncio
+import logging
+import os
+import sys
+import threading
+import time
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import suppress
+
+from asyncpg import Record
+
+from sayso.language.embedding import Embedder
+from sayso.recall.filing import EMBEDDED_AT_ONCE, file_vectors, file_words
+from sayso.recall.shelves import query, transaction
+from sayso.store.database import Connection, Pool
+
+log = logging.getLogger(__name__)
+
+FILED_AT_ONCE = 250
+BUSY_TURNS = 4
+BUSY_SECONDS = 2.0
+COURTESY_SECONDS = 0.1
+IDLE_SECONDS = 1.0
+EXTEND_SECONDS = 60.0
+BEFORE_EVERY_SHELF = -(2**63)
+
+
+async def run_indexer(pool: Pool, embedder: Embedder | None) -> None:
+    """Runs until cancelled."""
+    thread = ThreadPoolExecutor(1, "indexer", initializer=_lower_priority)
+    indexer = Indexer(pool, embedder, thread)
+    failing = False
+    try:
+        while True:
+            try:
+                pause = await indexer.work()
+                failing = False
+            except Exception as error:
+                # Only the type is logged: PostgreSQL's messages can quote a note.
+                if not failing:
+                    log.warning("Indexing stopped (%s) and will be retried.", type(error).__name__)
+                failing, pause = True, IDLE_SECONDS
+            await asyncio.sleep(pause)
+    finally:
+        thread.shutdown(wait=False, cancel_futures=True)
+
+
+def _lower_priority() -> None:
+    # Only Linux gives each thread its own niceness.
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 19)
+
+
+class Indexer:
+    """Each batch starts after the shelf where the last ended, so one import delays no one else."""
+
+    def __init__(
+        self, pool: Pool, embedder: Embedder | None, thread: Executor | None = None
+    ) -> None:
+        self._pool = pool
+        self._embedder = embedder
+        self._thread = thread
+        self._filed_to = self._embedded_to = BEFORE_EVERY_SHELF
+        self._extend_at = 0.0
+
+    async def work(self) -> float:
+        """Do one batch, and say how many seconds to leave before the next."""
+        if time.monotonic() >= self._extend_at:
+            self._extend_at = time.monotonic() + EXTEND_SECONDS
+            await self._pool.execute("SELECT recall_extend()")
+        open_turns, vectors = (await self._pool.fetch(query("workload"), BUSY_TURNS))[0]
+        worked = await self._file_words()
+        if open_turns >= BUSY_TURNS:
+            return BUSY_SECONDS
+        # Words come first: they make a whole import searchable in a fraction of the time.
+        if not worked and vectors and self._embedder:
+            worked = await self._file_vectors(self._embedder)
+        if not worked:
+            return IDLE_SECONDS
+        return COURTESY_SECONDS if open_turns else 0.0
+
+    async def _file_words(self) -> bool:
+        async with transaction(self._pool) as connection:
+            entries = await _next(connection, "queued_next", self._filed_to, FILED_AT_ONCE)
+            await file_words(connection, entries)
+        self._filed_to = entries[-1]["shelf"] if entries else BEFORE_EVERY_SHELF
+        return bool(entries)
+
+    async def _file_vectors(self, embedder: Embedder) -> bool:
+        # Two indexers may embed the same batch. That wastes a little and harms nothing.
+        async with transaction(self._pool) as connection:
+            notes = await _next(connection, "unembedded_next", self._embedded_to, EMBEDDED_AT_ONCE)
+        self._embedded_to = notes[-1]["shelf"] if notes else BEFORE_EVERY_SHELF
+        return bool(notes and await file_vectors(self._pool, embedder, notes, self._thread))
+
+
+async def _next(connection: Connection, name: str, after_shelf: int, limit: int) -> list[Record]:
+    rows = await connection.fetch(query(name), after_shelf, limit)
+    if rows or after_shelf == BEFORE_EVERY_SHELF:
+        return rows
+    return await connection.fetch(query(name), BEFORE_EVERY_SHELF, limit)

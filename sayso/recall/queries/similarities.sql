@@ -1,0 +1,4 @@
+SELECT n.engagement_id, n.number, -(n.embedding <#> (SELECT $4::real[]::halfvec)) AS similarity
+FROM unnest($1::bigint[], $2::integer[], $3::bigint[]) AS g (shelf, number, engagement_id),
+LATERAL (SELECT * FROM recall_notes
+         WHERE shelf = g.shelf AND number = g.number AND engagement_id = g.engagement_id LIMIT 1) n

@@ -1,0 +1,1 @@
+SELECT word, recall_stem(word) FROM unnest($1::text[]) AS word

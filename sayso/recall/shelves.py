@@ -1,0 +1,63 @@
+"""Where a search looks, and the transaction in which the index is read and written."""
+
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from sayso.store.database import Connection, Pool
+from sayso.store.sql import sql
+
+
+class Place(NamedTuple):
+    """A note in the index."""
+
+    shelf: int
+    number: int
+    engagement_id: int
+
+
+@dataclass(frozen=True)
+class Scope:
+    """One engagement's view of the index."""
+
+    engagement_id: int
+    operator: str
+    personal: int
+    """The shelf of the operator's notes about themselves."""
+    trigrams: bool
+    vectors: bool
+    behind: bool
+    """Whether any of its notes are still in the queue."""
+    size: int
+    """The highest number on its own shelf, which stands in for a count."""
+
+    @property
+    def shelves(self) -> list[int]:
+        return [self.engagement_id, self.personal]
+
+
+def query(name: str) -> str:
+    return sql(name, "sayso.recall")
+
+
+def columns(rows: Iterable[Iterable[Any]]) -> list[Sequence[Any]]:
+    """Rows as the parallel arrays that `unnest` takes."""
+    return list(zip(*rows, strict=True))
+
+
+@asynccontextmanager
+async def transaction(pool: Pool) -> AsyncIterator[Connection]:
+    async with pool.acquire() as connection, connection.transaction():
+        await connection.execute(query("pin_plans"))
+        yield connection
+
+
+async def load_scope(connection: Connection, engagement_id: int) -> Scope | None:
+    row = await connection.fetchrow(query("scope"), engagement_id)
+    return Scope(**dict(row)) if row else None
+
+
+async def lock_shelves(connection: Connection, shelves: Iterable[int]) -> None:
+    """Whoever writes to a shelf holds its lock, or an older version could replace a newer."""
+    await connection.execute(query("lock_shelves"), list(set(shelves)))
