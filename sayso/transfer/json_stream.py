@@ -4,6 +4,7 @@ The standard decoder does the parsing. This finds where records start, and on wh
 streaming libraries do not tell.
 """
 
+import io
 import json
 import re
 from collections.abc import Iterator
@@ -14,7 +15,8 @@ from sayso.transfer.findings import BadLine
 CHUNK = 1 << 16
 LOOKAHEAD = 256
 
-_SPACE = re.compile(r"[\s\ufeff\x1a]*")
+# With the marks that joining files, DOS, or pasting from a chat leaves between records.
+_SPACE = re.compile(r"(?:[\s\ufeff\x1a]+|```[a-z]*)*")
 _RESULTS = re.compile(r'\{\s*"results"\s*:\s*\[')
 _DECODER = json.JSONDecoder()
 
@@ -22,6 +24,7 @@ _DECODER = json.JSONDecoder()
 class JsonStream:
     def __init__(self, file: TextIO) -> None:
         self._file = file
+        self._newlines = io.IncrementalNewlineDecoder(None, translate=True)
         self._buffer = ""
         self._at = 0
         self._line = 1
@@ -86,5 +89,5 @@ class JsonStream:
         # Doubling keeps the work on one long record linear.
         more = self._file.read(max(CHUNK, len(self._buffer) - self._at))
         if more:
-            self._buffer, self._at = self._buffer[self._at :] + more, 0
+            self._buffer, self._at = self._buffer[self._at :] + self._newlines.decode(more), 0
         return bool(more)

@@ -81,7 +81,7 @@ def _relation(record: Record, line: int, *fields: str) -> str:
 
 
 def _check_version(record: Record, line: int) -> None:
-    if str(record.get("version")) != str(EXPORT_VERSION):
+    if record.get("version") not in (EXPORT_VERSION, str(EXPORT_VERSION)):
         raise BadLine(
             line, f"this export is not of format version {EXPORT_VERSION}: upgrade Sayso to read it"
         )

@@ -61,6 +61,8 @@ def spooled(source: Source) -> Iterator[Spool]:
             raise SaysoError(f"{name}: {error.strerror}") from None
         except SaysoError as error:
             raise SaysoError(f"{name}: {error}. Nothing was imported.") from None
+        if not count and not remarks.skipped:
+            raise SaysoError(f"{name}: there are no notes in it")
         yield Spool(count, remarks, file)
 
 

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
@@ -10,16 +10,15 @@ from sayso.errors import SaysoError
 from sayso.transfer.escaping import from_cell
 from sayso.transfer.findings import BadLine, Note, Remarks, is_current_note, tidy
 
-TEXT_COLUMNS = (
-    *("text", "content", "memory", "note", "fact", "observation", "body"),
-    *("notes", "memories", "facts", "observations", "note text"),
-)
+TITLES = ("notes", "memories", "facts", "observations")
+TEXT_COLUMNS = ("text", "content", "memory", "note", "note text", "fact", "observation", *TITLES)
 """Best first."""
 OWN_COLUMNS = {"content", "display number", "kind", "state"}
 DELIMITERS = ",;\t|"
 UNSPLIT = "\0"
 """The delimiter of a table with one column: no note holds it."""
 HEAD_LINES = 50
+TITLE_LINES = 5
 
 
 @dataclass(frozen=True)
@@ -28,6 +27,10 @@ class _Header:
     delimiter: str
     names: list[str]
     column: int
+
+    @property
+    def name(self) -> str:
+        return self.names[self.column]
 
     @property
     def width(self) -> int:
@@ -41,14 +44,15 @@ def read_table(lines: Iterable[str], column: str | None, remarks: Remarks) -> It
         return
     header = _find_header(head, column)
     names = header.names
-    if sum(name in TEXT_COLUMNS or name == names[header.column] for name in names) > 1:
+    if sum(name in TEXT_COLUMNS or name == header.name for name in names) > 1:
         remarks.warnings.append(
             f"several columns could hold the text: took column {header.column + 1}, "
-            f"{names[header.column]!r}; --column names another"
+            f"{header.name!r}; --column names another"
         )
     is_own = OWN_COLUMNS.issubset(names)
     for line, row in _rows(chain(head[header.line :], rest), header):
-        if not "".join(row).strip() or _names(row) == names:
+        # Files that were joined repeat their header, and one pasted from a chat ends in a fence.
+        if "".join(row).strip() in ("", "```", "\x1a") or _names(row) == names:
             continue
         _check_shape(line, row, header, needs_all=is_own)
         cell = row[header.column]
@@ -63,28 +67,12 @@ def is_own_header(line: str) -> bool:
 
 
 def _find_header(head: list[str], column: str | None) -> _Header:
-    wanted = tuple(_names([column])) if column else TEXT_COLUMNS
-    candidates = []
-    for number, line in enumerate(head, 1):
-        for delimiter in DELIMITERS:
-            names = _names(_cells(line, delimiter))
-            if name := next((name for name in wanted if name in names), None):
-                split_by = delimiter if len(names) > 1 else UNSPLIT
-                candidates.append(_Header(number, split_by, names, names.index(name)))
-    if candidates:
-        # A title such as "Notes" may stand above the header, which has more cells or a better name.
-        header = min(
-            candidates,
-            key=lambda one: (
-                not _fits_rows(one, head),
-                one.width < 2,
-                wanted.index(one.names[one.column]) if one.width < 2 else 0,
-                one.line,
-                -len(one.names),
-            ),
-        )
-        if column or header.width > 1 or not _is_wider_below(header, head):
-            return header
+    header: _Header | None = None
+    for candidate in _candidates(head, _names([column]) if column else TEXT_COLUMNS):
+        if header is None or _is_title(header, candidate, head):
+            header = candidate
+    if header and (column or header.width > 1 or not _is_wider_below(header, head)):
+        return header
     missing = repr(column) if column else "text, content, memory or note"
     raise SaysoError(
         f"no header in the first {HEAD_LINES} lines has a column named {missing}: "
@@ -92,24 +80,41 @@ def _find_header(head: list[str], column: str | None) -> _Header:
     )
 
 
-def _below(header: _Header, head: list[str]) -> list[str]:
-    return [line for line in head[header.line :] if line.strip(DELIMITERS + " \r\n")]
+def _candidates(head: list[str], wanted: Sequence[str]) -> Iterator[_Header]:
+    """Each line that names a text column, split in the way that gives it the most cells."""
+    for number, line in enumerate(head, 1):
+        splits = []
+        for delimiter in DELIMITERS:
+            names = _names(_cells(line, delimiter))
+            if name := next((name for name in wanted if name in names), None):
+                split_by = delimiter if len(names) > 1 else UNSPLIT
+                splits.append(_Header(number, split_by, names, names.index(name)))
+        if splits:
+            yield max(splits, key=lambda split: len(split.names))
 
 
-def _fits_rows(header: _Header, head: list[str]) -> bool:
-    """False for a title or a note that happens to read "Work, notes", with no such rows below."""
-    below = _below(header, head)[:1]
-    if header.width < 2 or not below or below[0].count('"') % 2:
-        return True
-    return len(_cells(below[0], header.delimiter)) >= max(2, header.column + 1) and not any(
-        name in TEXT_COLUMNS and name != header.names[header.column]
-        for name in _names(_cells(below[0], header.delimiter))
+def _is_title(first: _Header, later: _Header, head: list[str]) -> bool:
+    """A title such as "Notes" passes for a header, and so does a row with a cell that says "note".
+
+    So the first stands, unless a wider header, or one that sounds less like a title, soon follows.
+    """
+    if len(_filled(head[first.line : later.line])) > TITLE_LINES:
+        return False
+    if later.width == first.width:
+        return first.name in TITLES and later.name not in TITLES
+    below = _filled(head[later.line :])[:1]
+    return later.width > first.width and all(
+        later.delimiter in line or line.count('"') % 2 for line in below
     )
+
+
+def _filled(lines: list[str]) -> list[str]:
+    return [line for line in lines if line.strip(DELIMITERS + " \r\n")]
 
 
 def _is_wider_below(header: _Header, head: list[str]) -> bool:
     """Whether this one cell is only the title of a table whose columns have other names."""
-    below = _below(header, head)
+    below = _filled(head[header.line :])
     for delimiter in DELIMITERS:
         widths = {len(_cells(line.rstrip(delimiter + "\r\n"), delimiter)) for line in below}
         if len(below) > 1 and len(widths) == 1 and widths != {1}:
@@ -156,7 +161,7 @@ def _check_shape(line: int, row: list[str], header: _Header, needs_all: bool) ->
             f"{len(row)} cells under a header of {len(header.names)}: "
             f"put quotes around text that holds {header.delimiter!r}",
         )
-    needed = OWN_COLUMNS if needs_all else {header.names[header.column]}
+    needed = OWN_COLUMNS if needs_all else {header.name}
     for name in sorted(needed):
         if header.names.index(name) >= len(row):
             raise BadLine(line, f"the row ends before its {name!r} cell: complete or remove it")
