@@ -1,0 +1,1 @@
+"""Tables of phrases and the small rules that use them. Start reading at `turns.parse`."""

@@ -1,0 +1,228 @@
+"""Edits with a verb: "change 1 to June 27", "in 2 swap balcony for hallway"."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from sayso.language.grammar import targets
+from sayso.language.grammar.corrections import bare, contrast, occurs, plain, value
+from sayso.language.grammar.courtesy import TAILS, THANKS
+from sayso.language.grammar.phrases import Phrases, vocabulary
+from sayso.language.grammar.sentences import CONDITIONS, DETERMINERS, FUNCTION_WORDS
+from sayso.language.grammar.tokens import Words, unquote
+from sayso.schemas.intents import Change, Edit, Target
+
+_EDITING = """change, edit, update, amend, correct, fix, revise, modify, alter, replace, reword,
+    rewrite, rephrase, rename, swap (out|), changing, editing, updating, replacing, correcting"""
+_MOVING = """move, push (back|), shift, reschedule, postpone, bump, set, switch, make, moving"""
+_TYPOS = "change update replace correct"
+VERBS = Phrases(f"{_EDITING}, {_MOVING}", typos=_TYPOS)
+_EDITS = Phrases(_EDITING, typos=_TYPOS)
+"""The other verbs are mostly said of boxes and meetings, so they take only a value or a quote."""
+
+LINKS = Phrases("""
+    (back|over|forward|) to, with, into, as, for, →, >, =, to (say|read|be), to just say,
+    so (that|) it (says|reads), it should (say|read|be), say, read
+""")
+_BETWEEN = Phrases("to, with, into, for, by, →, >")
+_FIELD = Phrases("(the|its|) (day|date|time|amount|price|hour|weekday|text|wording)")
+_WITHIN = vocabulary("in on of for")
+_MENTION = Phrases("the (word|words|name|bit)")
+_BREAKS = vocabulary("because since as cos and but or") | CONDITIONS
+_REASONS = Phrases("because, since, cos, as, i (got|had|was|made), my (mistake|bad), sorry")
+_VAGUE = vocabulary("something anything whatever what another")
+
+
+@dataclass(frozen=True, slots=True)
+class Changes:
+    commands: list[Change]
+    sure: bool = True
+
+
+def changes(words: Words, subject: str | None, scope: Target | None = None) -> Changes | None:
+    """`words` start with the verb. `scope` is an item that was named first: "in 2, ..."."""
+    at = VERBS.match(words)
+    if not at or words.full_stop(at) or words.quoted(0):
+        return None
+    if scope is not None:
+        named = targets.single(words, at)
+        if _FIELD.match(words, at) or LINKS.match(words, at) or (named and named[0] == Target()):
+            return _of_item(words, at, None, scope)
+        return _of_words(words, at, None, scope)
+    return (
+        _in_a_row(words, at)
+        or _with_scope_last(words, at)
+        or _of_item(words, at, subject, None)
+        or _of_words(words, at, subject, None)
+    )
+
+
+def _in_a_row(words: Words, at: int) -> Changes | None:
+    """ "change 1 to June 27 and 3 to Monday": the verb is said once."""
+    starts = [at]
+    for place in range(at + 3, len(words)):
+        if (words[place - 1] == "and" or words.pause(place)) and not words.quoted(place):
+            named = targets.single(words, place)
+            if named and named[0].kind != "that" and words[named[1]] == "to":
+                starts.append(place)
+    if len(starts) == 1:
+        return None
+    commands = []
+    for start, end in pairwise([*starts, len(words)]):
+        named = targets.single(words, start)
+        if not named or words[named[1]] != "to":
+            return None
+        new = new_text(words.part(named[1] + 1, end - (words[end - 1] == "and")))
+        if not new or not new.exact:
+            return None
+        commands.append(Change(target=named[0], edit=new.edit))
+    return Changes(commands)
+
+
+def _with_scope_last(words: Words, at: int) -> Changes | None:
+    """ "change balcony to kitchen in 2", "change balcony in 2 to kitchen"."""
+    for place in range(at + 1, min(len(words), at + 14)):
+        if words[place] not in ("in", "on") or words.quoted(place):
+            continue
+        named = targets.single(words, place + 1)
+        if not named or named[0].kind == "that" or _FIELD.match(words, at) == place:
+            continue
+        if TAILS.skip(words, named[1]) == len(words):
+            # In "change 2 to Back in 5" the item is 2; in "change 28 to 27 in 1" it is 1.
+            if targets.single(words, at) and not (place == at + 3 and words[at + 2].isdecimal()):
+                return None
+            return _of_words(words.part(0, place), at, None, named[0])
+        if (link := _BETWEEN.match(words, named[1])) and not _BETWEEN.find(words, at, place):
+            return _swap(words, (at, place), link, named[0])
+    return None
+
+
+def _of_item(words: Words, at: int, subject: str | None, scope: Target | None) -> Changes | None:
+    target, field = Target(), _FIELD.match(words, at)
+    if field and words[field] not in _WITHIN:
+        at = field
+    elif named := targets.single(words, field + 1 if field else at):
+        target, at = named
+        at += words[at] == "s"
+        at = _FIELD.match(words, at) or at
+    elif not LINKS.match(words, at):
+        return None
+    else:
+        field = at
+    target = scope or target
+    if words[at] == "from" and not words.quoted(at):
+        return _of_words(words, at + 1, None, target)
+
+    link = 0 if words.quoted(at) or ":" in words.before(at) else LINKS.match(words, at)
+    if link and words.quoted(link - 1):
+        link = at + 1
+    new = new_text(words.part(link or at))
+    if new is None:
+        return None
+    introduced = link or words.before(at).strip()[:1] in (":", "-", "—")
+    loose = not introduced or not _EDITS.match(words) or words[at] == "for"
+    if (loose or (field and words[field - 1] not in ("text", "wording"))) and not new.exact:
+        return None
+    if not introduced and words[0] != "make" and not words.pause(at) and not new.edit.quoted:
+        return None
+    sure = new.sure
+    if target.kind == "that" and not new.exact and len(Words(new.edit.new)) >= 3:
+        # "Change it to a different song" was meant for someone else.
+        sure &= new.edit.new[0].isupper() or _shares_a_word(new.edit.new, subject)
+    return Changes([Change(target=target, edit=new.edit)], sure)
+
+
+def _of_words(words: Words, at: int, subject: str | None, scope: Target | None) -> Changes | None:
+    links = [
+        place
+        for place in range(at + 1, min(len(words), at + 40))
+        if _BETWEEN.match(words, place) and not words.quoted(place)
+    ]
+    fitting = ("with", "for", "by") if words[0][:3] in ("rep", "swa") else ("to", "into")
+    links = [place for place in links if words[place] in fitting] or links
+    if not links:
+        return None
+    link = links[len(links) // 2] if len(links) % 2 else links[0]
+    found = _swap(words, (at, link), link + 1, scope or Target(), sure=len(links) == 1)
+    if found is None or scope is not None:
+        return found
+
+    edit = found.commands[0].edit
+    old = Words(edit.old or "")
+    editing, dated = _EDITS.match(words) > 0, value(words, link + 1, TAILS.trim(words, link + 2))
+    described = Target(kind="description", description=old.text)
+    if FUNCTION_WORDS.issuperset(old.keys) or len(old) > 4:
+        return None
+    if dated and not value(old, 0, len(old)):
+        # "Change the dentist to 4pm" names a note, not the words to replace.
+        familiar = _shares_a_word(old.text, subject)
+        if familiar or (editing and words[at] == "the"):
+            return Changes([Change(target=described, edit=Edit(new=dated))], editing and familiar)
+        return None
+    if subject and occurs(old.keys, subject):
+        return found if editing or dated else None
+    short = len(old) <= 2 and len(words) - link <= 4 and words[at] not in DETERMINERS
+    if editing and (dated or (short and words[0] == "change" and not old[0].isdecimal())):
+        return Changes([Change(target=described, edit=edit)], found.sure)
+    return None
+
+
+def _swap(
+    words: Words, old: tuple[int, int], new_at: int, target: Target, *, sure: bool = True
+) -> Changes | None:
+    old_at, old_end = old
+    old_at = _MENTION.match(words, old_at) or old_at + (words[old_at] == "from")
+    if words[old_at] == "the" and old_end - old_at > 1 and not words.quoted(old_at):
+        old_at += 1
+        new_at += words[new_at] == "the" and not words.quoted(new_at)
+    new_end = TAILS.trim(words, new_at + 1)
+    if words.quoted(new_end):
+        new_end = len(words)
+    old_text, new_text = plain(words.said(old_at, old_end)), words.said(new_at, new_end)
+    quoted = unquote(new_text) is not None
+    if not old_text or not plain(new_text) or unquote(new_text) == "":
+        return None
+    runs_on = any(words.pause(at) or words[at] in _BREAKS for at in range(new_at + 1, new_end))
+    edit = Edit(old=old_text, new=plain(new_text), quoted=quoted)
+    return Changes([Change(target=target, edit=edit)], sure and (quoted or not runs_on))
+
+
+@dataclass(frozen=True, slots=True)
+class NewText:
+    edit: Edit
+    exact: bool = True
+    """A quote, a value or a swap, as opposed to free text."""
+    sure: bool = True
+
+
+def new_text(words: Words) -> NewText | None:
+    end = TAILS.trim(words, 1)
+    for text in (words.text, words.said(0, end)):
+        if (quoted := unquote(text)) is not None:
+            return NewText(Edit(new=quoted, quoted=True)) if quoted else None
+    start = 2 if words.keys[:2] in (["it", "was"], ["it", "is"]) else int(words[0] == "its")
+    if new := value(words, start, end):
+        return NewText(Edit(new=new))
+    if end - start <= 7 and (swap := contrast(words, start, end, None)):
+        return NewText(swap.edit, sure=swap.sure)
+
+    sure = words[0] not in _VAGUE and words.text[:1] not in ('"', "“")
+    for at in range(min(len(words) - 1, 6), 0, -1):
+        if (words.pause(at) or words[at] in _BREAKS) and (new := value(words, 0, at)):
+            if _REASONS.match(words, at):
+                return NewText(Edit(new=new))
+            sure = False
+    text = bare(words.said(0, _free_text_end(words)))
+    return NewText(Edit(new=text), exact=False, sure=sure) if text else None
+
+
+def _free_text_end(words: Words) -> int:
+    """Free text may itself end in "now" or "thank you", so less is trimmed than from a value."""
+    end = THANKS.trim(words, 1)
+    polite = words[end] in ("please", "pls", "plz", "thanks") and words[end - 1] != "say"
+    if not polite and not words.pause(end):
+        end = len(words)
+    return end - (end > 1 and words[end - 1] == "instead")
+
+
+def _shares_a_word(text: str, subject: str | None) -> bool:
+    return bool((set(Words(text).keys) - FUNCTION_WORDS) & set(Words(subject or "").keys))

@@ -1,0 +1,146 @@
+"""Commands that are a verb and a target: save, discard, retract, revoke."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from sayso.language.grammar import targets
+from sayso.language.grammar.courtesy import TAILS
+from sayso.language.grammar.phrases import Phrases, vocabulary
+from sayso.language.grammar.tokens import Words
+from sayso.schemas.intents import Commit, Remove, Revoke, Target
+
+Action = Literal["commit", "discard", "retract", "revoke"]
+
+
+@dataclass(frozen=True, slots=True)
+class Verbs:
+    action: Action
+    phrases: Phrases
+    particles: frozenset[str] = frozenset()
+    """One of these must follow the target: "throw 2 away"."""
+    everyday: bool = False
+    """Often said of other things ("cancel it"), so sure only of an item that is named."""
+
+
+_VERBS = (
+    Verbs("commit", Phrases("lock"), vocabulary("in down")),
+    Verbs("commit", Phrases("make, mark"), vocabulary("permanent official saved final")),
+    Verbs("discard", Phrases("throw, chuck, toss"), vocabulary("out away")),
+    Verbs("discard", Phrases("take, cross, strike, rub"), vocabulary("out off"), everyday=True),
+    Verbs(
+        "commit",
+        Phrases(
+            """save, commit, keep, store, approve, accept, confirm, lock in, persist, finalise,
+            finalize, (hang|hold) (on to|onto), sign off (on|), saving, committing, keeping,
+            storing, approving""",
+            typos="save commit approve confirm",
+        ),
+    ),
+    Verbs("commit", Phrases("remember, file, record, log, retain, yes to"), everyday=True),
+    Verbs(
+        "discard",
+        Phrases(
+            """discard, drop, delete, remove, bin, scrap, ditch, trash, dump, erase, reject, nix,
+            junk, axe, scratch, (chuck|toss) (out|away|), throw (out|away), get rid (of|off), del,
+            do away with, discarding, dropping, deleting, removing, binning, scrapping, ditching,
+            getting rid of, throwing (out|away)""",
+            typos="discard drop delete remove",
+        ),
+    ),
+    Verbs(
+        "discard",
+        Phrases("""cancel, clear (out|), empty, wipe, kill, lose, cut, strike (out|), dismiss, nuke,
+            zap, purge, cross (out|off), take out, no to"""),
+        everyday=True,
+    ),
+    Verbs(
+        "retract",
+        Phrases(
+            "retract, forget (about|), unsave, withdraw, take back, retracting, forgetting",
+            typos="retract forget",
+        ),
+    ),
+    Verbs("revoke", Phrases("revoke, revoking, rescind", typos="revoke")),
+)
+_ALONE = Phrases("save, commit, discard, retract", typos="commit discard")
+"""Verbs that are commands with no object at all."""
+_OWN = vocabulary("commit discard retract delete")
+"""Verbs of which "the dentist appointment" can only be an item."""
+_PLACES = Phrases("""
+    (to|in|into|from) (the|my|your|) (memory|record|notes|tray), (out of|off) (the|my) tray,
+    from (the|my|) held (items|notes|list|)
+""")
+_SECOND_THOUGHT = Phrases(
+    "(no|sorry|wait|actually|oops) (wait|sorry|i mean|i meant|make that|), i (mean|meant)"
+)
+_NOT = Phrases("(but|and|) not, rather than, instead of")
+_PREPOSITIONS = vocabulary("to at on in for from with off by and of")
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    action: Action
+    targets: list[Target]
+    end: int
+    sure: bool = True
+    spelled_out: bool = True
+    """False for a verb with no object, or with a loose one."""
+
+    def commands(self) -> list[Commit | Remove | Revoke]:
+        return [_command(self.action, target) for target in self.targets]
+
+
+def decision(words: Words, at: int) -> Decision | None:
+    """The decision that starts here. The caller judges whatever follows it."""
+    for verbs in _VERBS:
+        start = verbs.phrases.match(words, at)
+        if start and not words.quoted(at) and (found := _with_object(words, verbs, at, start)):
+            return found
+    return None
+
+
+def _with_object(words: Words, verbs: Verbs, at: int, start: int) -> Decision | None:
+    named, end = targets.targets(words, start)
+    if words.full_stop(start) or not named:
+        return None if verbs.particles else _without_target(words, verbs, at, start)
+    if verbs.particles:
+        if words[end] not in verbs.particles:
+            return None
+        end += 1
+    if (again := _SECOND_THOUGHT.skip(words, end)) > end:
+        meant, after = targets.targets(words, again)
+        if meant and meant[0].kind in ("numbers", "positions", "description"):
+            named, end = meant, after
+    if (other := _NOT.match(words, end)) and (spared := targets.target(words, other)):
+        if named[-1].kind != "numbers" or named[-1].ranges:
+            return None
+        end = spared[1]
+    place = _PLACES.match(words, end)
+    ours = place or words[end - 1] == "tray" or named[0].kind in ("numbers", "description")
+    return Decision(verbs.action, named, place or end, sure=bool(ours) or not verbs.everyday)
+
+
+def _without_target(words: Words, verbs: Verbs, at: int, start: int) -> Decision | None:
+    if words.pause(start) or TAILS.match(words, start):
+        refused = words[at - 1] == "no" and not words.pause(at)
+        if verbs.everyday or refused or verbs.action == "revoke":
+            return None
+        return Decision(verbs.action, [Target()], start, _ALONE.match(words, at) > 0, False)
+    if words[at] not in _OWN or words[start] != "the" or len(words) > start + 8:
+        return None
+    end = TAILS.trim(words, start)
+    if 1 < end - start <= 3 and _PREPOSITIONS.isdisjoint(words.keys[start:end]):
+        return Decision(verbs.action, [targets.described(words, start + 1, end)], end, True, False)
+    return None
+
+
+def _command(action: Action, target: Target) -> Commit | Remove | Revoke:
+    match action:
+        case "commit":
+            return Commit(target=target)
+        case "discard":
+            return Remove(target=target)
+        case "retract":
+            return Remove(verb="retract_assertion", target=target)
+        case "revoke":
+            return Revoke(target=None if target.kind == "all" and not target.excluding else target)

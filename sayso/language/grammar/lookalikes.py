@@ -1,0 +1,84 @@
+"""Talk about a command, which is not one: "don't save 1", "should I commit 1?"."""
+
+from sayso.language.grammar import changes, targets
+from sayso.language.grammar.courtesy import FILLERS, JOINERS, TAILS
+from sayso.language.grammar.decisions import decision
+from sayso.language.grammar.phrases import Phrases, vocabulary
+from sayso.language.grammar.sentences import CONDITIONS, FUNCTION_WORDS, opens_question
+from sayso.language.grammar.tokens import Words
+from sayso.schemas.intents import Command, Converse, Show, Target
+
+_RESTRAINT = Phrases("""
+    (don't|do not|never) (you|) (ever|dare|), no need to, (let's|better|rather) not, not,
+    (i|we) (don't|do not|didn't|did not|never) (want|need|mean|ask|tell|say|said|asked) (you|) (to|),
+    (i'd|i would) (rather|prefer) (you|) (not|didn't) (to|), (i'm|i am) not (ready|going) to,
+    (you|we|i) (shouldn't|should not|mustn't|must not|can't|cannot|won't), hold off (on|),
+    wait (to|before), stop, avoid, (can|could|would) you (please|) not, i don't think (you|we|i) should
+""")
+_LEAVE = Phrases("leave, hold, skip, ignore, don't touch, keep holding, hold off on")
+_KEEP = Phrases("keep")
+_UNTOUCHED = Phrases("""
+    alone, be, held, pending, unsaved, as (it is|is|they are), for (now|later|the moment), on hold,
+    in the tray, there, where it is, (just|) yet
+""")
+_HOW = Phrases("""
+    how (do|can|would|should|could|does) (i|you|we|one), how to, (is there|what's) (a|the) way to,
+    what do i (say|type) to
+""")
+_SUPPOSING = Phrases("""
+    if, what if, suppose, supposing, imagine, say i, unless, before (i|you|we), (i|we) (might|may),
+    (i'm|i am|i was) (thinking|wondering|not sure|unsure|tempted), i wonder, not sure
+""")
+_PAST_VERBS = Phrases("saved, committed, dropped, discarded, deleted, removed, retracted, kept")
+_AFTER_MENTION = (
+    FUNCTION_WORDS - {"of"}
+    | CONDITIONS
+    | vocabulary("would could should can what how later tomorrow first because mean do as instead")
+)
+
+
+def restraint(words: Words, at: int) -> tuple[list[Target], int] | None:
+    """The items that a clause says to leave alone, and the end of that clause."""
+    if start := _LEAVE.match(words, at) or _KEEP.match(words, at):
+        named, end = targets.targets(words, start)
+        after = _UNTOUCHED.skip(words, end)
+        if named and (after > end or not _KEEP.match(words, at)):
+            after = TAILS.skip(words, after)
+            return (named, after) if words.pause(after) or words[after] in JOINERS else None
+    if (start := _RESTRAINT.match(words, at)) and words[start] != "forget":
+        return _mention(words, FILLERS.skip(words, start))
+    if start and (found := _mention(words, start)) and found[0][0].kind == "numbers":
+        return found if TAILS.skip(words, found[1]) == len(words) else None
+    return None
+
+
+def musing(words: Words) -> Command | None:
+    """A question or a supposition that names a command."""
+    at = FILLERS.skip(words)
+    how = _HOW.match(words, at)
+    if not (how or _SUPPOSING.match(words, at) or opens_question(words, at)):
+        return None
+    for place in range(at + 1, min(len(words), at + 30)):
+        found = _mention(words, place)
+        if found and (how or found[0][0].kind != "that" or len(words) - found[1] < 6):
+            return Show(verb="help") if how else Converse(topic="hypothetical")
+    if how and words[how] in ("save", "commit", "discard", "retract", "revoke", "change", "delete"):
+        ours = {"note", "notes", "item", "items", "grant", "something", "things"}
+        return Show(verb="help") if ours.intersection(words.keys[how : how + 4]) else None
+    return None
+
+
+def _mention(words: Words, at: int) -> tuple[list[Target], int] | None:
+    """A verb and its target, where the number is no count of boxes."""
+    if found := decision(words, at):
+        named, end = found.targets, found.end
+    elif start := changes.VERBS.match(words, at) or _PAST_VERBS.match(words, at):
+        named, end = targets.targets(words, start)
+        if words[end] == "to":
+            end = next(place for place in range(end, len(words) + 1) if words.pause(place))
+    else:
+        return None
+    end = _UNTOUCHED.skip(words, end)
+    if named and (words.pause(end) or words[end] in _AFTER_MENTION):
+        return named, end
+    return None

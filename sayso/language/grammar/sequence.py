@@ -1,0 +1,211 @@
+"""One or more commands in a row. Either every word is accounted for, or there is no command."""
+
+from dataclasses import dataclass
+
+from sayso.language import grants
+from sayso.language.grammar import changes, holds, lookups, targets
+from sayso.language.grammar.corrections import correction
+from sayso.language.grammar.courtesy import HEDGES, JOINERS, LEADS, REQUESTS, TAILS
+from sayso.language.grammar.decisions import decision
+from sayso.language.grammar.lookalikes import restraint
+from sayso.language.grammar.phrases import Phrases, vocabulary
+from sayso.language.grammar.sentences import CONDITIONS, FUNCTION_WORDS, is_statement
+from sayso.language.grammar.tokens import Words
+from sayso.schemas.intents import Change, Command, Commit, Converse, Remove, Target
+
+_SCOPE = Phrases("in, on, for, about, as for, with, regarding, re")
+_VERDICT = Phrases("""
+    (is|are|was|looks|look|seems|s|) (all|) (wrong|right|fine|good|ok|okay|correct|incorrect|done|
+    rubbish|junk|old|outdated|out of date|a duplicate|a mistake|not needed|not right)
+""")
+_SHOULD = Phrases("(should|must|needs to|ought to) (be|say|read|have been), (is|was) meant to be")
+_SHOULD_SAY = Phrases("(should|must|needs to|ought to) (say|read)")
+_IS = Phrases("is, was, it's, it (is|was), not")
+_FATES: tuple[tuple[type[Commit | Remove], Phrases], ...] = (
+    (Remove, Phrases("can go, (can|should) be (dropped|discarded|deleted|removed|binned)")),
+    (Commit, Phrases("can stay, (can|should) be (saved|committed|kept)")),
+)
+_REASON = Phrases("""
+    because, cos, since, as (it's|it is|i|they), it's, it (is|was|looks), that's, that (is|was),
+    (that|this) one's, they're, (they|those|both) (are|were|look), (i|we) (don't|do not|no longer)
+    (need|want), (i|we) already, (not|no longer) (needed|relevant), my (mistake|bad), looks good
+""")
+_SECOND_THOUGHT = Phrases("no, wait, actually, sorry, oops, never mind, on second thought")
+_TAKING_BACK = CONDITIONS | vocabulary("kidding joking joke wait actually maybe but or later")
+_NOT_DICTATED = (FUNCTION_WORDS - {"one"}) | vocabulary("""
+    can could should would must might may never always then also usually often to let's better
+""")
+
+
+@dataclass(slots=True)
+class Clause:
+    commands: list[Command]
+    end: int
+    sure: bool = True
+
+
+def clauses(words: Words, start: int, subject: str | None) -> list[Clause]:
+    """The commands from `start` on. They may stop short of the end: see `accounts_for`."""
+    found: list[Clause] = []
+    spared: list[Target] = []
+    at = start
+    while (verb := _after_leads(words, at)) < len(words):
+        if kept := restraint(words, verb):
+            if found and _SECOND_THOUGHT.find(words, at, verb):
+                return [Clause([Converse(topic="doubt")], len(words))]
+            spared += kept[0]
+            clause: Clause | None = Clause([Converse(topic="restraint")], kept[1])
+        else:
+            clause = _command(words, verb, subject, after_another=bool(found))
+        if clause is None and found and (words.pause(at) or verb > at):
+            clause = _lookup(words, at)
+        if clause is None:
+            break
+        clause.commands = [_sparing(command, spared) for command in clause.commands]
+        wavers = HEDGES.find(words, at, verb) and not LEADS.skip(words, at) == verb
+        clause.sure &= not wavers and not (found and _SECOND_THOUGHT.find(words, at, verb))
+        clause.end = TAILS.skip(words, clause.end)
+        if _REASON.match(words, clause.end):
+            reason, clause.end = clause.end, sequel(words, clause.end + 1)
+            amends = any(
+                word[0].isdigit() or word[-3:] == "day" for word in words.keys[reason : clause.end]
+            )
+            clause.sure &= not amends and _TAKING_BACK.isdisjoint(words.keys[reason : clause.end])
+        if words.question_mark(clause.end) and isinstance(
+            clause.commands[0], Commit | Remove | Change
+        ):
+            clause.sure &= REQUESTS.find(words, start, clause.end) is not None or words[
+                clause.end - 1
+            ] in ("please", "you", "ok")
+        found.append(clause)
+        at = clause.end
+    if found and verb == len(words):
+        found[-1].sure &= not _SECOND_THOUGHT.find(words, at) or words.keys[at:] == ["sorry"]
+        found[-1].end = len(words)
+    return found
+
+
+def can_follow(rest: Words, words: Words, at: int) -> bool:
+    """Whether what is left after the commands is a sentence of its own that undoes none of them."""
+    if not words.pause(at) and words[at] not in JOINERS:
+        return False
+    if holds.requested_note(rest) or holds.labelled_note(rest.text) or grants.match(rest.text):
+        return True
+    if not _TAKING_BACK.isdisjoint(rest.keys[1:]) or _SECOND_THOUGHT.match(rest):
+        return False
+    if rest[0] in _TAKING_BACK - {"when"}:
+        return False
+    if rest[0][:2] in ("wh", "ho") and (rest[0] != "when" or rest.question_mark(len(rest))):
+        return True
+    return words.full_stop(at) and len(rest) >= 3 and is_statement(rest)
+
+
+def sequel(words: Words, start: int) -> int:
+    """Where free text gives way to a further command, or the end of the words."""
+    at = start
+    while at < len(words):
+        dictated = words[at] in ("save", "commit") and words[at - 1] not in _NOT_DICTATED
+        if not (dictated or words[at] in JOINERS or words[at] == "please" or words.pause(at)):
+            at += 1
+            continue
+        verb = _after_leads(words, at)
+        marked = verb > at or words.pause(at)
+        if not words.quoted(at) and not words.quoted(verb) and _opens_command(words, verb, marked):
+            return at
+        at = verb + 1
+    return len(words)
+
+
+def _opens_command(words: Words, at: int, marked: bool) -> bool:
+    if found := decision(words, at):
+        end = TAILS.skip(words, found.end)
+        closed = words.pause(end) or words[end] in JOINERS or decision(words, end) is not None
+        if not marked:
+            return closed and found.spelled_out and words[at + 1] in ("it", "that")
+        return closed and found.sure and (found.spelled_out or end == len(words))
+    if not marked:
+        return False
+    if verb := changes.VERBS.match(words, at):
+        named = targets.single(words, verb)
+        return bool(named and changes.LINKS.match(words, named[1]))
+    if (scope := _SCOPE.match(words, at)) and (named := targets.single(words, scope)):
+        return changes.VERBS.match(words, named[1]) > 0
+    return restraint(words, at) is not None or _lookup(words, at) is not None
+
+
+def _after_leads(words: Words, at: int) -> int:
+    # "yes to 1" and "hold on to 2" begin like fillers.
+    while (end := LEADS.match(words, at) or HEDGES.match(words, at)) and words[end] != "to":
+        if words[at] == "first" and words[end] in ("one", "two", "note", "item"):
+            break
+        at = end
+    return at
+
+
+def _command(words: Words, at: int, subject: str | None, *, after_another: bool) -> Clause | None:
+    if found := decision(words, at):
+        sure = found.sure or (after_another and found.spelled_out)
+        return Clause([*found.commands()], found.end, sure)
+    if changes.VERBS.match(words, at):
+        return _change(words, at, subject, None)
+    return _about_an_item(words, at)
+
+
+def _change(words: Words, at: int, subject: str | None, scope: Target | None) -> Clause | None:
+    end = sequel(words, at + 2)
+    found = changes.changes(words.part(at, end), subject, scope)
+    return Clause([*found.commands], end, found.sure) if found else None
+
+
+def _about_an_item(words: Words, at: int) -> Clause | None:
+    """The item comes first: "in 2 change ...", "2 is wrong, drop it", "3 should be Monday"."""
+    start = _SCOPE.match(words, at) or at
+    named = targets.target(words, start)
+    if named is None or words.quoted(at):
+        return None
+    target, end = named
+    for command, phrases in _FATES:
+        if fate := phrases.match(words, end):
+            return Clause([command(target=target)], fate, sure=target.kind != "that")
+    verdict = _VERDICT.match(words, end)
+    verb = _after_leads(words, verdict or end)
+    if (found := decision(words, verb)) and (verdict or words.pause(end)):
+        if found.targets in ([Target()], [Target(kind="those")]):
+            found.targets[:] = [target]
+            return Clause([*found.commands()], found.end, found.sure or target.kind == "numbers")
+        if verdict and target.kind == "that":
+            return Clause([*found.commands()], found.end, found.sure)
+    if changes.VERBS.match(words, verb) and (verdict or start > at or words.pause(end)):
+        return _change(words, verb, None, target)
+    if target.kind not in ("numbers", "positions", "description"):
+        return None
+
+    stop = sequel(words, verb + 1)
+    if says := _SHOULD_SAY.match(words, verb):
+        new = changes.new_text(words.part(says, stop))
+        return Clause([Change(target=target, edit=new.edit)], stop, new.sure) if new else None
+    rest = words.part(verdict or end, stop)
+    if _SHOULD.match(rest) or verdict or start > at or _IS.match(rest):
+        # "2 is Monday" may be a note, unless something says that it corrects.
+        rest = rest.part(1) if rest[0] in ("is", "was") else rest
+        expected = bool(verdict) or (start > at and _IS.match(rest) > 0)
+        if fixed := correction(rest, None, expected=expected, named=expected or start > at):
+            return Clause([Change(target=target, edit=fixed.edit)], stop, fixed.sure)
+    return None
+
+
+def _lookup(words: Words, at: int) -> Clause | None:
+    limit = min(len(words), at + lookups.LONGEST)
+    start = _after_leads(words, at)
+    ends = (end for end in range(start + 1, limit + 1) if words.pause(end) or words[end] in JOINERS)
+    end = next(ends, None)
+    command = lookups.lookup(words.part(start, end)) if end and end - start > 1 else None
+    return Clause([command], end) if command and end else None
+
+
+def _sparing(command: Command, spared: list[Target]) -> Command:
+    """After "leave 1", "drop the rest" must not take 1."""
+    if spared and isinstance(command, Commit | Remove) and command.target.kind in ("all", "rest"):
+        excluding = (*command.target.excluding, *spared[:100])
+        return command.model_copy(update={"target": Target(kind="rest", excluding=excluding)})
+    return command
