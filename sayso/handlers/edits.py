@@ -20,6 +20,8 @@ MAX_OPTIONS = 10
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
 _SIMILAR_ENOUGH = 0.6
 _COMPARED_CHARS = 40
+_LONGEST_LOOSE_MATCH = 200
+"""Longer old words were pasted, and must match exactly: a loose search could be quadratic."""
 _WORD = re.compile(r"""[^\s"“‘'(\[.,;:!?](?:\S*[^\s"”’')\].,;:!?。])?""")
 _ARTICLE = re.compile(r"\A(?:the|an?|my) ", re.IGNORECASE)
 _NAME_OF_A_KIND = re.compile(
@@ -95,10 +97,17 @@ def _replace_values(
     if plan.choices:
         return _which(note, plan.choices, plan.swaps)
     text = _swapped(note, plan.swaps)
-    return Applied(text) if plan.certain else Proposed(text)
+    late_day = any(spans.day_number(it.part("day")) > 28 for it in values if "day" in it.parts)
+    if not plan.certain or (late_day and not all(map(spans.exists, spans.find(text)))):
+        return Proposed(text)
+    return Applied(text)
 
 
 def _occurrences(note: str, old: str, new: str) -> list[Swap]:
+    if len(old) > _LONGEST_LOOSE_MATCH:
+        start = note.find(old)
+        starts = [] if start < 0 else dict.fromkeys((start, note.rfind(old)))
+        return [Swap(at, at + len(old), new, old[:_COMPARED_CHARS]) for at in starts]
     return [Swap(*found.span(), new, found[0]) for found in islice(_whole(note, old), MAX_OPTIONS)]
 
 
@@ -163,5 +172,7 @@ def _swapped(note: str, swaps: Sequence[Swap]) -> str:
         before, after = text[: swap.start], text[swap.end :]
         if not swap.new and before.endswith(" ") and not after[:1].isalnum():
             before = before[:-1]
+        if swap.new.endswith(".") and after.startswith("."):
+            after = after[1:]
         text = before + swap.new + after
     return text.strip() or note

@@ -39,5 +39,6 @@ def grant_to_memory(command: Command, words: str) -> Command:
 
 
 def _is_numbered(command: Command) -> bool:
-    targeted = isinstance(command, Commit | Change | Remove | History)
-    return targeted and command.target.kind == "numbers"
+    return (
+        isinstance(command, Commit | Change | Remove | History) and command.target.kind == "numbers"
+    )

@@ -29,9 +29,17 @@ _LATER = (
     "tenth eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth "
     "nineteenth twentieth"
 )
-DAY_WORDS = {word: day for day, word in enumerate(f"{_FIRST_NINE} {_LATER}".split(), 1)}
-DAY_WORDS |= {f"twenty {word}": day for day, word in enumerate(_FIRST_NINE.split(), 21)}
-DAY_WORDS |= {"thirtieth": 30, "thirty first": 31}
+
+
+def _days(to_nine: str, to_twenty: str, thirty: str) -> list[str]:
+    units = to_nine.split()
+    twenties = [f"twenty {unit}" for unit in units]
+    return [*units, *to_twenty.split(), *twenties, thirty, f"thirty {units[0]}"]
+
+
+_RANKED_DAYS = _days(_FIRST_NINE, _LATER, "thirtieth")
+_COUNTED_DAYS = _days(_SMALL, f"{_TEENS} twenty", "thirty")
+DAY_WORDS = {word: day for row in (_RANKED_DAYS, _COUNTED_DAYS) for day, word in enumerate(row, 1)}
 
 # Not \b: "会议3pm" holds a time, and "3.5" does not hold a 3.
 _START = r"(?<![0-9a-zà-ɏ_])(?<!\d[.,:/])"
@@ -55,15 +63,16 @@ _FIGURE = rf"(?P<figure>\d/\d|{_DIGITS}(?:k|bn| {_SCALE})?|{_IN_WORDS})"
 _MONTH = f"(?P<month>{_any(' '.join(name for names in parserinfo.MONTHS for name in names))})"
 _WEEKDAY = _any(" ".join(full for _, full in parserinfo.WEEKDAYS))
 _SHORT_WEEKDAY = _any(" ".join(short for short, _ in parserinfo.WEEKDAYS) + " Tues Weds Thur Thurs")
-_DAY_IN_WORDS = _any(" ".join(word.replace(" ", r"[\s-]") for word in DAY_WORDS))
+_DAY_IN_WORDS = _any(" ".join(word.replace(" ", r"[\s-]") for word in _RANKED_DAYS))
+_DICTATED_DAY = _any(" ".join(word.replace(" ", r"[\s-]") for word in _COUNTED_DAYS))
 _NTH = r"\d{1,2}(?:st|nd|rd|th)"
-_DAY = rf"(?P<day>{_NTH}|\d{{1,2}}|{_DAY_IN_WORDS})"
+_DAY = rf"(?P<day>{_NTH}|3[01]|[0-2]?\d|{_DAY_IN_WORDS})"
 _YEAR = r"(?P<year>(?:19|2[01])\d\d)"
 _WHICH = "(?:(?:next|this coming|this|last|coming) )"
 
 _MERIDIEM = r"\s?(?:[ap]\.m\.|[ap]\.?m)"
 _HOUR = rf"(?:[01]?\d|2[0-4]|{_any(f'{_SMALL} ten eleven twelve')})"
-_MINUTES = rf"(?:[:.][0-5]\d|[ -](?:[0-5]\d|fifteen|{_any(_TENS)}(?:[ -]five)?))"
+_MINUTES = rf"(?:[:.][0-5]\d| (?:15|30|45)|[ -](?:fifteen|{_any(_TENS)}(?:[ -]five)?))"
 _DAYPART = _any("morning afternoon evening night")
 _NOT_A_TIME = rf"(?!{_MERIDIEM}\b| o['’]?clock)"
 _TO = r"(?:\s?[-–]\s?| to | until | and | or )"
@@ -102,6 +111,7 @@ PATTERNS = (
         rf"{_MONTH}\.?\s?(?:the )?{_DAY}{_NOT_A_TIME}(?:,? {_YEAR})?",
     ),
     _pattern("date", "named", rf"(?:the )?{_DAY}(?: of |[ -])?{_MONTH}(?:(?:,? |-){_YEAR})?"),
+    _pattern("date", "named", rf"{_MONTH} (?P<day>{_DICTATED_DAY}){_ALONE}"),
     _pattern("date", "month", rf"{_MONTH},? {_YEAR}"),
     _pattern(
         "time",
@@ -119,6 +129,7 @@ PATTERNS = (
     _pattern("time", "clock", r"(?:12 )?(?:noon|midday|midnight)"),
     _pattern("amount", "money", rf"(?:{_CURRENCY_SIGN}|{_CURRENCY_CODE})\s?{_FIGURE}m?"),
     *(_pattern("amount", form, rf"{_FIGURE}[ -]?{_any(units)}") for form, units in _UNITS.items()),
+    _pattern("amount", "duration", "(?P<figure>(?:half )?an) hour(?: and a half)?"),
     _pattern("date", "numeric", r"(?!24/7)(?P<left>\d\d?)/(?P<right>\d\d?)"),
     _pattern("date", "day", rf"(?:the )?(?P<day>{_NTH}){_ALONE}"),
     _pattern("date", "day", rf"the (?P<day>{_DAY_IN_WORDS}){_ALONE}"),

@@ -30,7 +30,8 @@ _LEADS_TO_A_PRONOUN = re.compile(
     r"\b(?:the|this|that|which|no|any|each|every|a|an)(?: \w+)? $", re.IGNORECASE
 )
 _JOINING_WORDS = re.compile(
-    r"\b(?:at|on|in|the|of|by|from|to|until|till|and|for|about|around)\b|[\s,.!@–-]", re.IGNORECASE
+    r"\b(?:at|on|in|the|of|by|from|to|until|till|and|for|about|around|instead|sharp)\b|[\s,.!@–-]",
+    re.IGNORECASE,
 )
 
 
@@ -57,10 +58,16 @@ def find(text: str) -> tuple[Span, ...]:
     taken = bytearray(len(text))
     spans = []
     for pattern in patterns.PATTERNS:
-        for span in _matches(pattern, text):
-            if not any(taken[span.start : span.end]):
+        position = 0
+        while found := pattern.regex.search(text, position):
+            # After a match that is passed over, a shorter one may start inside it.
+            position = found.start() + 1
+            for span in _spans_of(pattern, found):
+                if any(taken[span.start : span.end]):
+                    break
                 taken[span.start : span.end] = b"\1" * (span.end - span.start)
                 spans.append(span)
+                position = found.end()
     return tuple(sorted(spans, key=lambda span: span.start))
 
 
@@ -88,14 +95,13 @@ def day_number(day: str) -> int:
     return patterns.DAY_WORDS.get(re.sub(r"[\s-]", " ", day.lower()), 0)
 
 
-def _matches(pattern: Pattern, text: str) -> Iterator[Span]:
-    for found in pattern.regex.finditer(text):
-        span = Span(pattern.kind, pattern.form, *found.span(), found[0], _parts(found))
-        if _is_another_word(span, text) or (span.kind == "date" and not _exists(span)):
-            continue
-        yield span
-        if span.form == "named":
-            yield from _other_end_of_range(span, text)
+def _spans_of(pattern: Pattern, found: re.Match[str]) -> Iterator[Span]:
+    span = Span(pattern.kind, pattern.form, *found.span(), found[0], _parts(found))
+    if _is_another_word(span, found.string) or (span.form == "numeric" and not exists(span)):
+        return
+    yield span
+    if span.form == "named":
+        yield from _other_end_of_range(span, found.string)
 
 
 def _parts(found: re.Match[str]) -> dict[str, Extent]:
@@ -115,7 +121,8 @@ def _other_end_of_range(date: Span, text: str) -> Iterator[Span]:
         yield Span("date", "day", *found.span("day"), found["day"], {"day": found.span("day")})
 
 
-def _exists(date: Span) -> bool:
+def exists(date: Span) -> bool:
+    """False of "June 31", which is still written as a date."""
     if "left" in date.parts:
         return int(date.part("left")) > 0 and int(date.part("right")) > 0
     if "day" not in date.parts:
@@ -130,7 +137,7 @@ def _exists(date: Span) -> bool:
 
 
 def _is_another_word(span: Span, text: str) -> bool:
-    """As in "Ana may come", "we sat down", "June is my aunt" and "the blue one"."""
+    """As in "Ana may come", "Sun cream", "June is my aunt" and "the blue one"."""
     if len(text) <= LONGEST_VALUE and span.text == text.strip(" .!"):
         return False
     before = text[max(0, span.start - 30) : span.start]
@@ -143,5 +150,6 @@ def _is_another_word(span: Span, text: str) -> bool:
     if span.form == "short" and re.match(r",? (?:at )?\d", text[span.end : span.end + 6]):
         return False
     if span.form == "short" and span.text.istitle():
-        return before.lower().endswith("the ")
+        stands_alone = before and patterns.STANDS_ALONE.match(text, span.end)
+        return before.lower().endswith("the ") or not stands_alone
     return not _LEADS_TO_A_DAY.search(before)

@@ -108,7 +108,7 @@ class FakeAnthropic:
                 await writer.drain()
 
     def _response_to(self, call):
-        if call.headers.get("x-api-key") != KEY:
+        if call.headers.get("authorization") != f"Bearer {KEY}":
             return Response(status=401)
         message = call.data["message"]
         return self.script.get(message) or self.default(message)

@@ -127,8 +127,9 @@ def _command(suggestion: Suggestion, words: str, rest: str, scene: Scene) -> Com
             return Decline(bare=False) if is_no else None
         case "revoke_delegation":
             found = grants.match(words)
-            is_revoked = isinstance(found, grants.Revocation)
-            return Revoke(capabilities=found.capabilities) if is_revoked else None
+            if not isinstance(found, grants.Revocation):
+                return None
+            return Revoke(capabilities=found.capabilities)
         case "render":
             wanted = evidence.has_cue("render", said) and evidence.NEGATIONS.isdisjoint(said.keys)
             return Render() if wanted else None

@@ -1,0 +1,197 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sayso.handlers.edits import MAX_OPTIONS, Ambiguous, Applied, Impossible, Proposed, apply_edit
+from sayso.schemas.intents import Edit
+
+
+def rows(table):
+    return [[cell.strip() for cell in line.split("|")] for line in table.strip().splitlines()]
+
+
+@pytest.mark.parametrize(
+    ("note", "new", "result"),
+    rows("""
+    Boiler serviced March 12      | March 14           | Boiler serviced March 14
+    Boiler serviced March 12.     | 2 April.           | Boiler serviced 2 April.
+    Boiler serviced March 12      | the 14th           | Boiler serviced March 14
+    Boiler serviced March 12      | the twenty-first   | Boiler serviced March 21
+    Boiler serviced March 12      | April              | Boiler serviced April 12
+    Boiler serviced on March 12   | yesterday          | Boiler serviced yesterday
+    Boiler serviced March 12      | march twenty two   | Boiler serviced march twenty two
+    Vet at 9am.                   | 2 p.m.             | Vet at 2 p.m.
+    Bake for 40 minutes           | half an hour       | Bake for half an hour
+    Due the 12th of March         | the 3rd            | Due the 3rd of March
+    Due 2027-03-12                | the 3rd            | Due 2027-03-03
+    Due 25/03/2027                | the 26th           | Due 26/03/2027
+    Due 2027-03-12 sharp          | 2027-04-01         | Due 2027-04-01 sharp
+    Visa ends March 12, 2029      | April 2            | Visa ends April 2, 2029
+    Visa ends March 12, 2029      | April 2, 2030      | Visa ends April 2, 2030
+    Rent of $900 due on the 1st   | the 5th            | Rent of $900 due on the 5th
+    Rent of $900 due on the 1st   | $950               | Rent of $950 due on the 1st
+    Office on the 3rd floor       | 4th                | Office on the 4th floor
+    Vet on Tuesday at 9am         | Thursday           | Vet on Thursday at 9am
+    Vet on Tuesday at 9am         | on Thursday        | Vet on Thursday at 9am
+    Vet on Tuesday at 9am         | noon               | Vet on Tuesday at noon
+    Vet on Tuesday at 9am         | half past ten      | Vet on Tuesday at half past ten
+    Vet on Tuesday at 9am         | Thursday at 16:30  | Vet on Thursday at 16:30
+    Vet on Tuesday at 9am         | 2 pm on Thursday   | Vet on Thursday at 2 pm
+    Vet at 9 on Tuesday           | 10:30              | Vet at 10:30 on Tuesday
+    Vet next Tuesday              | Thursday           | Vet next Thursday
+    Vet Tue, March 12 at 9am      | Friday March 15    | Vet Friday, March 15 at 9am
+    Vet March 12 at 9am           | the 14th at 2pm    | Vet March 14 at 2pm
+    Parking is £4 for 2 hours     | 3 hours            | Parking is £4 for 3 hours
+    Parking is £4 for 2 hours     | five pounds        | Parking is five pounds for 2 hours
+    Room 12 on March 3            | 14                 | Room 14 on March 3
+    Bake for 40 minutes           | 45                 | Bake for 45 minutes
+    Order three chairs            | four               | Order four chairs
+    Plumber is on 555-0142        | 555-0199           | Plumber is on 555-0199
+    Vet on Tuesday                | Groomer on Monday  | Groomer on Monday
+    """),
+)
+def test_applied(note, new, result):
+    assert apply_edit(note, Edit(new=new)) == Applied(result)
+
+
+@pytest.mark.parametrize(
+    ("note", "new", "result"),
+    rows("""
+    Ladder is in the shed.        | garage             | Ladder is in the garage.
+    Ladder is in the shed         | the garage         | Ladder is in the garage
+    Ladder is in the shed         | spare room         | Ladder is in the spare room
+    Pryia owns the ladder         | Priya              | Priya owns the ladder
+    The green door sticks         | red door           | The red door sticks
+    Meet in room 4 today          | room 9             | Meet in room 9 today
+    Vet on Tuesday at 9am         | tomorrow           | Vet tomorrow at 9am
+    Vet on Tuesday at 9am         | March 14           | Vet on March 14 at 9am
+    Vet on Tuesday at 9am         | 10                 | Vet on Tuesday at 10am
+    Vet on Tuesday                | 4pm                | Vet on Tuesday at 4pm
+    Vet on Tuesday                | Friday at 4pm      | Vet on Friday at 4pm
+    Vet March 12                  | Friday             | Vet Friday
+    Vet March 12                  | 14                 | Vet March 14
+    Vet March 12                  | February 30        | Vet February 30
+    Vet April 12                  | the 31st           | Vet April 31
+    Rent is $900                  | 950                | Rent is $950
+    Rent is 900                   | $950               | Rent is $950
+    Call the vet.                 | tomorrow           | Call the vet tomorrow.
+    Away May 3 to May 9           | May 4 to May 11    | Away May 4 to May 11
+    """),
+)
+def test_proposed(note, new, result):
+    assert apply_edit(note, Edit(new=new)) == Proposed(result)
+
+
+@pytest.mark.parametrize(
+    ("note", "old", "new", "result"),
+    rows("""
+    Ladder is in the Shed         | shed      | loft      | Ladder is in the loft
+    Cat scattered the cats' food  | cat       | Dog       | Dog scattered the cats' food
+    Priya’s  ladder is long       | priya's ladder | Mine | Mine is long
+    Priya's ladder                | Priya     | Omar      | Omar's ladder
+    Ladder lent to Omar           | the ladder | the saw  | saw lent to Omar
+    3 seats at 3:30               | 3         | 4         | 4 seats at 3:30
+    Vet at 9am                    | 9 a.m.    | 10am      | Vet at 10am
+    Vet at 9am                    | 9         | 10        | Vet at 10am
+    Vet March 12                  | the 12th  | the 14th  | Vet March 14
+    Vet March 12                  | 12 Mar    | 2 April   | Vet 2 April
+    Vet March 12 at 9am           | the time  | 2pm       | Vet March 12 at 2pm
+    Costs $4 (a.*b)               | (a.*b)    | \\1       | Costs $4 \\1
+    钥匙在抽屉里                  | 抽屉      | 书包      | 钥匙在书包里
+    กุญแจอยู่ในลิ้นชัก            | ลิ้นชัก   | รถ        | กุญแจอยู่ในรถ
+    Ключ в Ящике                  | ящике     | сумке     | Ключ в сумке
+    A very long ladder            | very      |           | A long ladder
+    """),
+)
+def test_old_words(note, old, new, result):
+    assert apply_edit(note, Edit(old=old, new=new)) == Applied(result)
+
+
+@pytest.mark.parametrize(
+    ("note", "old"),
+    [("Scatter the seed", "cat"), ("Costs 1,300", "300"), ("Ключи", "ключ"), ("I can't", "can")],
+)
+def test_old_words_inside_a_word_are_absent(note, old):
+    assert apply_edit(note, Edit(old=old, new="x")) == Impossible("old_words_absent")
+
+
+def test_quoted_words_replace_the_note_unless_old_words_are_given():
+    assert apply_edit("Vet at 9am", Edit(new="2pm", quoted=True)) == Applied("2pm")
+    assert apply_edit("Vet at 9am", Edit(old="9am", new="2pm", quoted=True)) == Applied(
+        "Vet at 2pm"
+    )
+
+
+@pytest.mark.parametrize(
+    ("note", "edit", "options"),
+    [
+        (
+            "Away May 3 to May 9",
+            Edit(new="the 5th"),
+            {"May 3": "Away May 5 to May 9", "May 9": "Away May 3 to May 5"},
+        ),
+        (
+            "Monday 9-11am",
+            Edit(new="Friday at 10am"),
+            {"9": "Friday 10am-11am", "11am": "Friday 9-10am"},
+        ),
+        (
+            "Due 03/04/2027",
+            Edit(new="the 9th"),
+            {"03 in 03/04/2027": "Due 09/04/2027", "04 in 03/04/2027": "Due 03/09/2027"},
+        ),
+        (
+            "Red hat, red coat",
+            Edit(old="red", new="blue"),
+            {"first Red": "blue hat, red coat", "second red": "Red hat, blue coat"},
+        ),
+    ],
+)
+def test_several_places_are_offered(note, edit, options):
+    assert apply_edit(note, edit) == Ambiguous(tuple(options.items()))
+
+
+def test_a_long_pasted_passage_is_replaced():
+    passage = "and so on " * 50
+    assert apply_edit(f"Start {passage}end", Edit(old=passage, new="to")) == Applied("Start to end")
+
+
+def test_the_options_are_bounded():
+    assert len(apply_edit("7 x " * 500, Edit(new="8")).options) == MAX_OPTIONS
+
+
+PIECES = "May 3|the 9th|Friday|next Monday|4pm|at 7|$5|2 kg|12|3/4|tomorrow|on|to|shed|morning"
+pieces = st.sampled_from(PIECES.split("|"))
+texts = st.lists(pieces | st.text(max_size=4), min_size=1, max_size=6).map(" ".join)
+notes = texts.filter(str.strip)
+plain = st.lists(st.sampled_from(["ladder", "vet", "with", "Omar", "鍵"]), min_size=1).map(" ".join)
+
+
+@given(notes, texts, st.none() | texts, st.booleans())
+def test_no_edit_empties_a_note_or_offers_one_label_twice(note, new, old, quoted):
+    result = apply_edit(note, Edit(new=new, old=old, quoted=quoted))
+    if isinstance(result, Ambiguous):
+        assert len({label.casefold() for label, _ in result.options}) == len(result.options) > 1
+        assert all(text.strip() for _, text in result.options)
+    elif isinstance(result, Impossible):
+        assert old
+    else:
+        assert result.text.strip()
+
+
+@given(plain, plain, st.dates(), st.dates())
+def test_a_date_replaces_the_date_and_nothing_else(before, after, old, new):
+    note = f"{before} {old:%B} {old.day} {after}"
+    result = apply_edit(note, Edit(new=f"{new.day} {new:%b}"))
+    assert result == Applied(f"{before} {new.day} {new:%b} {after}")
+
+
+@given(plain, plain, st.times(), st.times())
+def test_a_time_replaces_the_time_and_nothing_else(before, after, old, new):
+    result = apply_edit(f"{before} {old:%H:%M} {after}", Edit(new=f"{new:%I:%M%p}"))
+    assert result == Applied(f"{before} {new:%I:%M%p} {after}")
+
+
+@given(notes, st.sampled_from(["garage", "spare room", "鍵"]))
+def test_a_fragment_is_never_applied_unasked(note, fragment):
+    assert note == fragment or isinstance(apply_edit(note, Edit(new=fragment)), Proposed)
