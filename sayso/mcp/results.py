@@ -53,4 +53,5 @@ class Proposal(BaseModel):
         description="held: waiting for the user, NOT saved. nothing_new: the message says why."
     )
     number: int | None = Field(description="The number of what this call held.")
+    kind: str | None = Field(description="note, or grant if the words ask for authority.")
     message: str = Field(description="Sayso's own account of what happened.")

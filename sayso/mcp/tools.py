@@ -135,9 +135,10 @@ def _unless_failed(reply: Reply) -> Reply:
 
 
 def _proposal(reply: Reply) -> results.Proposal:
-    held = [card.display_number for card in _unless_failed(reply).written if card.state == "held"]
+    held = next((card for card in _unless_failed(reply).written if card.state == "held"), None)
     return results.Proposal(
         status="held" if held else "nothing_new",
-        number=held[0] if held else None,
+        number=held.display_number if held else None,
+        kind=held.kind if held else None,
         message=reply.companion_message,
     )
