@@ -69,6 +69,9 @@ def is_own_header(line: str) -> bool:
 def _find_header(head: list[str], column: str | None) -> _Header:
     header: _Header | None = None
     for candidate in _candidates(head, _names([column]) if column else TEXT_COLUMNS):
+        # A row of data, such as `7,note,milk`, gives itself away by its numbers and dates.
+        if not column and any(re.fullmatch(r"\d[\d tz]*", name) for name in candidate.names):
+            continue
         if header is None or _is_title(header, candidate, head):
             header = candidate
     if header and (column or header.width > 1 or not _is_wider_below(header, head)):

@@ -188,6 +188,7 @@ def test_records_may_straddle_the_chunks_that_are_read(read, monkeypatch, indent
         ("n.xlsx", b"PK\x03\x04...", "save it as CSV"),
         ("n.md", "- a\n```\ncode\n", "line 2: this code block is never closed"),
         ("n.csv", "id,stuff\n1,a\n", "--column"),
+        ("n.csv", "id,kind,stuff\n1,note,a\n2,task,b\n", "--column"),
         ("n.csv", "Notes\nid,stuff\n1,a\n", "--column"),
         ("n.csv", "id,text\n1,fine\n2,milk, eggs\n", "line 3: 3 cells under a header of 2"),
         (
