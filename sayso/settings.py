@@ -1,11 +1,13 @@
 """Every setting, read from `SAYSO_*` environment variables."""
 
 from pathlib import Path
+from typing import Annotated, Literal
 
-from pydantic import Field, SecretStr
+from pydantic import BeforeValidator, Field, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from sayso.paths import default_cache_dir, default_data_dir
+from sayso.schemas.turns import Name
 
 
 class Settings(BaseSettings):
@@ -23,7 +25,7 @@ class Settings(BaseSettings):
     host: str = "127.0.0.1"
     port: int = Field(default=8470, ge=0, le=65535)
     public_url: str | None = None
-    operator: str = "me"
+    operator: Name = "me"
     turns_per_minute: int = Field(default=600, ge=0)
     reply_wait_seconds: float = Field(default=20, gt=0)
 
@@ -40,4 +42,6 @@ class Settings(BaseSettings):
     max_sweeps: int = Field(default=60, ge=1)
     stream_retention_seconds: float = Field(default=60, ge=0)
 
-    log_level: str = "INFO"
+    log_level: Annotated[
+        Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidator(str.upper)
+    ] = "INFO"

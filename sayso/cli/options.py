@@ -16,6 +16,11 @@ def add_data_dir(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--data-dir", type=Path, metavar="D", help="the data folder")
 
 
+def add_address(parser: argparse.ArgumentParser, port_help: str = "default: 8470") -> None:
+    parser.add_argument("--host", metavar="H", help="default: 127.0.0.1, this machine alone")
+    parser.add_argument("--port", type=int, metavar="P", help=port_help)
+
+
 def settings_from(args: argparse.Namespace) -> Settings:
     """The environment's settings, overridden by the flags of the same name."""
     # Imported here: the commands that only talk to a server start quicker without them.

@@ -2,13 +2,15 @@
 
 import asyncio
 import signal
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
 Result = TypeVar("Result")
 
 
-def run_stoppable(work: Awaitable[Result]) -> Result:
+def run_stoppable(
+    work: Awaitable[Result], loop_factory: Callable[[], asyncio.AbstractEventLoop] | None = None
+) -> Result:
     """`asyncio.run`, with SIGTERM and a closed terminal taken as Ctrl-C."""
 
     async def guarded() -> Result:
@@ -19,6 +21,7 @@ def run_stoppable(work: Awaitable[Result]) -> Result:
         return await task
 
     try:
-        return asyncio.run(guarded())
+        with asyncio.Runner(loop_factory=loop_factory) as runner:
+            return runner.run(guarded())
     except asyncio.CancelledError:
         raise KeyboardInterrupt from None

@@ -1,14 +1,17 @@
 """The vocabulary that every other schema shares."""
 
-from typing import Literal, get_args
+from typing import Annotated, Literal, get_args
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 
 class Frozen(BaseModel):
     # People's words stay out of validation errors, and so out of logs.
     model_config = ConfigDict(frozen=True, hide_input_in_errors=True)
 
+
+Seq = Annotated[int, Field(strict=True, ge=0, lt=2**62)]
+"""A count or id that fits PostgreSQL's bigint."""
 
 Verb = Literal[
     "add_knowledge",

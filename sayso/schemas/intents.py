@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from sayso.schemas.base import Capability, Card, Frozen, QuestionKind, Topic, Verb
+from sayso.schemas.base import Capability, Card, Frozen, QuestionKind, Seq, Topic, Verb
 from sayso.schemas.limits import LARGEST_NUMBER
 
 Number = Annotated[int, Field(ge=0, le=LARGEST_NUMBER)]
@@ -186,7 +186,7 @@ class Scene(Frozen):
 class Step(Frozen):
     """An entry of `intents.<verb>`: one command of one turn, cleared to run."""
 
-    engagement_id: int
-    seq: int
-    step: int = 0
+    engagement_id: Seq
+    seq: Seq
+    step: Number = 0
     intent: Intent

@@ -3,6 +3,8 @@
 TEXT_CHARS = 20_000
 BODY_BYTES = 256 * 1024
 """An HTTP body or a websocket frame: room for the longest text, every character escaped."""
+FRAME_BYTES = 4 * 1024 * 1024
+"""A larger frame is not even read: it closes its socket."""
 ID_CHARS = 200
 NAME_CHARS = 100
 

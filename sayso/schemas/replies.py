@@ -56,6 +56,13 @@ class Reply(Frozen):
     imported: ImportCount | None = None
 
 
+class Hello(Frozen):
+    """A websocket's first frame: the replies after this seq will follow."""
+
+    type: Literal["hello"] = "hello"
+    seq: int
+
+
 class Accepted(Frozen):
     """On a websocket: PostgreSQL has this turn, so it need not be sent again."""
 

@@ -3,10 +3,10 @@
 import json
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, StrictInt, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from sayso.schemas import limits
-from sayso.schemas.base import Frozen
+from sayso.schemas.base import Frozen, Seq
 
 
 def _storable(text: str) -> str:
@@ -32,7 +32,6 @@ Id = Annotated[str, Field(max_length=limits.ID_CHARS), AfterValidator(_storable)
 Name = Annotated[
     str, Field(max_length=limits.NAME_CHARS), AfterValidator(_storable), AfterValidator(_printable)
 ]
-Seq = Annotated[StrictInt, Field(ge=0, lt=2**62)]
 
 Form = Literal["speech", "note", "query", "import"]
 """How `text` is read. Speech is classified; a note is held and a query recalled as they stand;
@@ -111,5 +110,5 @@ class Receipts(Frozen):
 class Ready(Frozen):
     """An entry of `ready`: the one turn of an engagement that may now run."""
 
-    engagement_id: int
-    seq: int
+    engagement_id: Seq
+    seq: Seq

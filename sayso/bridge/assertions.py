@@ -1,0 +1,53 @@
+"""Reading an engagement's assertions."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Query
+
+from sayso.bridge.context import Context, EngagementId, Refusal
+from sayso.schemas.base import ItemState, Kind
+from sayso.schemas.limits import LARGEST_NUMBER
+from sayso.schemas.records import Assertion, AssertionPage
+from sayso.store import assertions
+
+router = APIRouter(prefix="/v1/engagements/{name}/assertions", tags=["assertions"])
+
+LARGEST_PAGE = 500
+
+
+@router.get("")
+async def list_assertions(
+    engagement_id: EngagementId,
+    context: Context,
+    after: Annotated[int, Query(ge=0, le=LARGEST_NUMBER)] = 0,
+    before: Annotated[int | None, Query(ge=0, le=LARGEST_NUMBER)] = None,
+    limit: Annotated[int, Query(ge=1, le=LARGEST_PAGE)] = 200,
+    state: ItemState | None = None,
+    kind: Kind | None = None,
+    q: Annotated[str | None, Query(max_length=1000, pattern=r"^[^\x00]*$")] = None,
+    numbers: Annotated[str | None, Query(pattern=r"^[0-9]{1,9}(,[0-9]{1,9})*$")] = None,
+) -> AssertionPage:
+    """By number; newest first when `before` is given. `next` is the next `after`, or `before`."""
+    return await assertions.page(
+        context.pool,
+        engagement_id,
+        limit=limit,
+        after=after,
+        before=before,
+        state=state,
+        kind=kind,
+        containing=q,
+        numbers=[int(number) for number in numbers.split(",")] if numbers else None,
+    )
+
+
+@router.get("/{number}")
+async def read_assertion(
+    number: Annotated[int, Path(ge=0, le=LARGEST_NUMBER)],
+    engagement_id: EngagementId,
+    context: Context,
+) -> Assertion:
+    page = await assertions.page(context.pool, engagement_id, limit=1, numbers=[number])
+    if not page.assertions:
+        raise Refusal(404, f"there is no item {number}")
+    return page.assertions[0]

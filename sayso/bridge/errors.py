@@ -1,0 +1,57 @@
+"""Every failure leaves the bridge in one shape: an Error that names its cause."""
+
+import math
+
+from fastapi import FastAPI, Response
+from fastapi.exceptions import RequestValidationError, WebSocketRequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect, HTTPConnection
+
+from sayso.schemas.replies import Error
+from sayso.store.database import OUTAGES, is_outage
+
+
+class Refusal(HTTPException):
+    """Answered with its Error, as an HTTP response or as a frame."""
+
+    def __init__(
+        self,
+        status: int,
+        message: str,
+        *,
+        turn_id: str | None = None,
+        retry_after: float | None = None,
+    ) -> None:
+        super().__init__(status)
+        self.error = Error(status=status, message=message, turn_id=turn_id, retry_after=retry_after)
+
+
+def response(error: Error) -> Response:
+    headers = {}
+    if error.retry_after is not None:
+        headers["Retry-After"] = str(math.ceil(error.retry_after))
+    if error.status == 401:
+        headers["WWW-Authenticate"] = "Bearer"
+    return Response(error.model_dump_json(), error.status, headers, "application/json")
+
+
+def install(app: FastAPI) -> None:
+    invalid = RequestValidationError, WebSocketRequestValidationError
+    for kind in (HTTPException, ClientDisconnect, *invalid, *OUTAGES):
+        app.add_exception_handler(kind, _answer)
+
+
+async def _answer(_: HTTPConnection, fault: Exception) -> Response:
+    if isinstance(fault, Refusal):
+        return response(fault.error)
+    if isinstance(fault, HTTPException):
+        return response(Error(status=fault.status_code, message=fault.detail))
+    if isinstance(fault, RequestValidationError | WebSocketRequestValidationError):
+        first = fault.errors()[0]
+        where = ".".join(map(str, first["loc"][1:] or first["loc"]))
+        return response(Error(status=422, message=f"{where}: {first['msg']}"))
+    if isinstance(fault, ClientDisconnect):
+        return response(Error(status=400, message="the body was cut short"))
+    if is_outage(fault):
+        return response(Error(status=503, message="the database is away; try again", retry_after=1))
+    raise fault

@@ -1,0 +1,58 @@
+"""Runs an app on uvicorn, inside a process that has other work and its own signal handling."""
+
+import asyncio
+import errno
+import socket
+from collections.abc import AsyncIterator, Generator
+from contextlib import asynccontextmanager, contextmanager
+
+import uvicorn
+from starlette.types import ASGIApp
+
+from sayso.errors import SaysoError
+from sayso.schemas import limits
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise SaysoError(f"port {port} is taken; choose another with --port") from None
+        raise SaysoError(f"cannot listen on {host}:{port} ({error.strerror})") from None
+
+
+def own_url(listener: socket.socket) -> str:
+    """How this machine reaches the listener."""
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Generator[None]:
+        yield
+
+
+@asynccontextmanager
+async def serving(app: ASGIApp, listener: socket.socket) -> AsyncIterator[None]:
+    config = uvicorn.Config(
+        app,
+        lifespan="off",
+        log_config=None,
+        access_log=False,  # a search's words are in its URL
+        server_header=False,
+        timeout_graceful_shutdown=2,
+        # Up to here an oversized frame gets an `error` frame; beyond it the socket is closed.
+        ws_max_size=limits.FRAME_BYTES,
+        ws_per_message_deflate=False,  # its buffers would dwarf the rest of a socket's memory
+    )
+    server = _Server(config)
+    task = asyncio.create_task(server.serve([listener]))
+    try:
+        yield
+    finally:
+        server.should_exit = True
+        await task

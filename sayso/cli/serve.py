@@ -1,0 +1,82 @@
+"""sayso serve: every role and the bridge, in one process."""
+
+import argparse
+import json
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+
+from sayso.bridge.server import listen, own_url
+from sayso.bridge.signin import LINK_LIFETIME
+from sayso.cli.options import add_address, add_data_dir, settings_from
+from sayso.cli.service import run_service, until_stopped
+from sayso.embedded.servers import own_servers
+from sayso.errors import SaysoError
+from sayso.paths import contact_file
+from sayso.runtime import running
+from sayso.settings import Settings
+from sayso.store import tokens
+from sayso.store.database import Pool
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_data_dir(parser)
+    add_address(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    settings = settings_from(args)
+    return run_service(settings, _serve(settings))
+
+
+async def _serve(settings: Settings) -> None:
+    # The folder comes before the port, so that a second `serve` hears what it really met.
+    async with own_servers(settings) as urls:
+        with listen(settings.host, settings.port) as listener:
+            url = own_url(listener)
+            async with (
+                running(settings, urls) as process,
+                _contactable(settings, process.pool, url),
+                process.serve(listener, bridge=True),
+            ):
+                code = await tokens.create(
+                    process.pool, settings.operator, purpose="code", lifetime=LINK_LIFETIME
+                )
+                link = f"{(settings.public_url or url).rstrip('/')}/#code={code}"
+                print(f"Sayso is running. Open {link}")
+                print("or talk in a terminal with `sayso chat`. Ctrl-C stops it.", flush=True)
+                await until_stopped(process)
+
+
+@asynccontextmanager
+async def _contactable(settings: Settings, pool: Pool, url: str) -> AsyncIterator[None]:
+    """Tells this machine's terminal commands where the server is, and as whom to speak."""
+    path = contact_file(settings.data_dir)
+    kept = settings.data_dir / "local-token"
+    token = ""
+    with suppress(OSError, UnicodeDecodeError):
+        token = kept.read_text(encoding="utf-8")
+    # The same token from start to start, so that an open chat, and its question, outlive one.
+    identity = await tokens.identify(pool, token)
+    if identity is None or identity.operator != settings.operator:
+        token = await tokens.create(pool, settings.operator)
+        _write_private(kept, token)
+    _write_private(path, json.dumps({"url": url, "token": token}))
+    try:
+        yield
+    finally:
+        path.unlink(missing_ok=True)
+
+
+def _write_private(path: Path, text: str) -> None:
+    draft = path.with_suffix(f".{os.getpid()}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.touch(mode=0o600)
+        draft.write_text(text, encoding="utf-8")
+        draft.replace(path)
+    except OSError as error:
+        raise SaysoError(
+            f"cannot write to {path.parent} ({error.strerror}); name another with --data-dir"
+        ) from None

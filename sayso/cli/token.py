@@ -1,0 +1,61 @@
+"""sayso token: create, list and revoke."""
+
+import argparse
+
+from pydantic import TypeAdapter, ValidationError
+
+from sayso.cli.database import database
+from sayso.cli.options import add_data_dir, settings_from
+from sayso.cli.stoppable import run_stoppable
+from sayso.errors import SaysoError
+from sayso.schemas.problems import explain
+from sayso.schemas.turns import Name
+from sayso.store import tokens
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(metavar="ACTION", required=True)
+    create = actions.add_parser("create", help="print a new token; it is not shown again")
+    create.add_argument("operator", type=_name, metavar="OPERATOR")
+    create.add_argument("--agent", type=_name, metavar="NAME", help="a token for a program")
+    listing = actions.add_parser("list", help="list the tokens by id")
+    revoke = actions.add_parser("revoke", help="end a token, and close its sockets")
+    revoke.add_argument("id", metavar="ID", help="as `sayso token list` shows it")
+    for action, work in ((create, _create), (listing, _list), (revoke, _revoke)):
+        add_data_dir(action)
+        action.set_defaults(work=work)
+
+
+def run(args: argparse.Namespace) -> int:
+    run_stoppable(args.work(args))
+    return 0
+
+
+def _name(text: str) -> str:
+    try:
+        return TypeAdapter[str](Name).validate_python(text)
+    except ValidationError as error:
+        raise argparse.ArgumentTypeError(explain(error)) from None
+
+
+async def _create(args: argparse.Namespace) -> None:
+    async with database(settings_from(args), create=True) as pool:
+        print(await tokens.create(pool, args.operator, args.agent))
+
+
+async def _list(args: argparse.Namespace) -> None:
+    async with database(settings_from(args)) as pool:
+        rows = await tokens.listing(pool)
+    print(f"{'ID':<14}{'CREATED (UTC)':<18}{'STATE':<7}WHO")
+    for row in rows:
+        role = f"agent {row['agent']}" if row["agent"] else row["purpose"].replace("api", "human")
+        state = "live" if row["live"] else "ended"
+        created = f"{row['created_at']:%Y-%m-%d %H:%M}"
+        print(f"{row['id']:<14}{created:<18}{state:<7}{row['operator']} ({role})")
+
+
+async def _revoke(args: argparse.Namespace) -> None:
+    async with database(settings_from(args)) as pool:
+        if not await tokens.revoke(pool, args.id):
+            raise SaysoError("no token has that id; `sayso token list` shows them")
+    print(f"Token {args.id} is revoked.")

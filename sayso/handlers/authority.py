@@ -1,0 +1,45 @@
+"""Who may do what."""
+
+from sayso.handlers.state import State
+from sayso.schemas.base import Capability, Verb
+from sayso.schemas.records import Item
+
+OPERATOR_ONLY: frozenset[Verb] = frozenset(
+    {
+        "commit_assertion",
+        "change_assertion",
+        "discard_held",
+        "retract_assertion",
+        "revoke_delegation",
+        "affirm",
+        "decline",
+        "render",
+        "import_notes",
+    }
+)
+"""No grant delegates these."""
+
+
+def live_grants(state: State) -> list[Item]:
+    """The held and standing grants that cover this engagement."""
+    own = (item for item in state.items.values() if item.grant)
+    live = [item for item in own if item.state in ("held", "committed")]
+    return sorted([*live, *state.foreign_grants], key=lambda item: item.ref)
+
+
+def standing_grants(state: State) -> list[Item]:
+    return [item for item in live_grants(state) if item.state == "committed"]
+
+
+def grant_for(state: State, capability: Capability) -> Item | None:
+    """The standing grant to act under. This engagement's own outranks one for everywhere."""
+    by_scope = {
+        item.grant.scope: item
+        for item in standing_grants(state)
+        if item.grant and item.grant.capability == capability
+    }
+    return by_scope.get("engagement") or by_scope.get("everywhere")
+
+
+def acts_unasked(grant: Item) -> bool:
+    return grant.grant is not None and grant.grant.approval_mode == "pre_authorized"

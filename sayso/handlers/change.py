@@ -1,0 +1,109 @@
+"""change_assertion: revise a held item at once, and a saved note after a yes."""
+
+from datetime import datetime
+
+from sayso.handlers.choosing import ask_which, choose
+from sayso.handlers.edits import Ambiguous, Applied, Impossible, apply_edit
+from sayso.handlers.questions import aimed_at, ask
+from sayso.handlers.state import Decision, State, say
+from sayso.handlers.targets import refusal
+from sayso.handlers.writes import revise
+from sayso.language import grants
+from sayso.schemas import limits
+from sayso.schemas.base import Grant, QuestionKind
+from sayso.schemas.intents import Change, Edit
+from sayso.schemas.records import Item
+from sayso.schemas.results import Refused, Updated
+
+
+def decide(state: State, command: Change, now: datetime, *, in_doubt: bool = False) -> Decision:
+    if command.correction and not _has_subject(state):
+        return say(Refused(reason="no_subject"))
+    items, others = choose(state, command, now, states=("held", "committed"))
+    if len(items) > 1:
+        return ask_which(state, command, items, now)
+    if not items:
+        return Decision(others.events, question=others.question)
+    [item] = items
+    if item.grant:
+        return _change_grant(state, item, command, now, in_doubt)
+    if command.confirmed:
+        return _apply(state, item, command.edit.new, now)
+
+    base, question = item.content, state.focus.question
+    if question and command.target.kind == "that" and question.about == (item.ref,):
+        in_doubt = True  # "no, June 26" replaces the question; it is not a yes
+        if command.agrees and question.prompt.after:
+            base = question.prompt.after
+    return _change_note(state, item, base, command.edit, now, in_doubt) + say(*others.events)
+
+
+def _has_subject(state: State) -> bool:
+    """A correction names nothing, so it never falls back on whatever happens to be held."""
+    question = state.focus.question
+    return bool(state.earlier or state.focus.addressed or (question and question.about))
+
+
+def _change_note(
+    state: State, item: Item, base: str, edit: Edit, now: datetime, in_doubt: bool
+) -> Decision:
+    outcome = apply_edit(base, edit)
+    if isinstance(outcome, Impossible):
+        if base != item.content:
+            return _change_note(state, item, item.content, edit, now, in_doubt)
+        absent = say(refusal("old_words_absent", [item]))
+        if edit.old is None:
+            return absent
+        return absent + _change_note(state, item, base, Edit(new=edit.new), now, in_doubt=True)
+    if isinstance(outcome, Ambiguous):
+        options = outcome.options[: limits.NUMBERS_LISTED]
+        answers = [_exactly(item, text, confirmed=item.state == "held") for _, text in options]
+        labels = tuple(label for label, _ in options)
+        return ask(state, "which_span", answers, now, about=[item], options=labels, before=base)
+    if item.state == "held" and isinstance(outcome, Applied) and not in_doubt:
+        return _apply(state, item, outcome.text, now)
+    return _propose(state, item, outcome.text, now)
+
+
+def _change_grant(
+    state: State, item: Item, command: Change, now: datetime, in_doubt: bool
+) -> Decision:
+    if item.state == "committed":
+        return say(refusal("grant_stands", [item]))
+    text = command.edit.new
+    if command.edit.old and isinstance(edited := apply_edit(item.content, command.edit), Applied):
+        text = edited.text
+    grant = grants.match(text)
+    if not isinstance(grant, Grant):
+        return say(refusal("not_a_grant", [item]))
+    return _propose(state, item, text, now) if in_doubt else _apply(state, item, text, now, grant)
+
+
+def _objection(item: Item, text: str) -> Decision | None:
+    if text == item.content:
+        return say(refusal("same_text", [item]))
+    if len(text) > limits.TEXT_CHARS:
+        return say(refusal("too_long", [item]))
+    return None
+
+
+def _propose(state: State, item: Item, text: str, now: datetime) -> Decision:
+    kind: QuestionKind = "supersede" if item.state == "committed" else "reading"
+    answer = _exactly(item, text, confirmed=True)
+    return _objection(item, text) or ask(
+        state, kind, [answer], now, about=[item], before=item.content, after=text
+    )
+
+
+def _apply(
+    state: State, item: Item, text: str, now: datetime, grant: Grant | None = None
+) -> Decision:
+    if objection := _objection(item, text):
+        return objection
+    write = revise(state, item, content=text, grant=grant, said_at=now)
+    event = Updated(card=write.item.card, before=item.content, state=item.state)
+    return Decision((event,), (write,))
+
+
+def _exactly(item: Item, text: str, *, confirmed: bool) -> Change:
+    return aimed_at(Change(edit=Edit(new=text, quoted=True), confirmed=confirmed), [item])

@@ -1,0 +1,20 @@
+"""Turns whose sender has said what they are, so that nothing needs classifying."""
+
+from sayso.schemas.intents import Command, Hold, ImportNotes, Intent, Recall
+from sayso.schemas.turns import Form, imported_notes
+
+
+def read_form(form: Form, text: str) -> Intent | None:
+    """None for speech."""
+    command: Command
+    match form:
+        case "speech":
+            return None
+        case "note":
+            command = Hold(text=text.strip())
+        case "query":
+            command = Recall(query=text)
+        case "import":
+            command = ImportNotes(notes=imported_notes(text))
+    verbs = (command.verb,)
+    return Intent(commands=(command,), classified=verbs, routed=verbs, decided_by="form")

@@ -1,0 +1,144 @@
+"""The one place where the parts are wired together."""
+
+import asyncio
+import socket
+from collections.abc import AsyncIterator, Collection, Coroutine, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from sayso.bridge.app import bridge_app, health_app, mcp_endpoint
+from sayso.bridge.context import Parts
+from sayso.bridge.feed import Feed
+from sayso.bridge.health import health_router
+from sayso.bridge.intake import Intake
+from sayso.bridge.rate import RateLimit
+from sayso.bridge.server import own_url, serving
+from sayso.embedded.servers import ServerUrls
+from sayso.language.classifier import Classifier
+from sayso.language.embedding import Embedder, load_embedder
+from sayso.outbox.relay import Relay
+from sayso.outbox.streams import Streams
+from sayso.recall.indexer import run_indexer
+from sayso.recall.search import Search
+from sayso.schemas.base import VERBS, Verb
+from sayso.settings import Settings
+from sayso.store.database import Pool, open_pool
+from sayso.store.migrate import migrate
+from sayso.workers.admit import Admit
+from sayso.workers.classifier import Classify
+from sayso.workers.consumers import Consumers
+from sayso.workers.handler import Handle
+from sayso.workers.reply import Answer
+from sayso.workers.shell import Shell
+from sayso.workers.stage import Stage
+from sayso.workers.sweeper import Sweeper
+
+WORKER_ROLES = ("admit", "classifier", "handler", "relay", "reply", "sweeper", "indexer")
+_WRITE_THE_OUTBOX = {"admit", "classifier", "handler", "sweeper"}
+
+
+@dataclass(slots=True)
+class Process:
+    """The roles that one process runs."""
+
+    settings: Settings
+    pool: Pool
+    streams: Streams
+    stack: AsyncExitStack
+    tasks: list[asyncio.Task[None]] = field(default_factory=list)
+    consuming: list[asyncio.Event] = field(default_factory=list)
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(work)
+        self.tasks.append(task)
+        self.stack.push_async_callback(_cancel, task)
+
+    async def until(self, signal: asyncio.Event) -> None:
+        """Waits for the signal. A role never ends by itself, so one that does is raised."""
+        waiting = asyncio.create_task(signal.wait())
+        done, _ = await asyncio.wait([waiting, *self.tasks], return_when=asyncio.FIRST_COMPLETED)
+        await _cancel(waiting)
+        for task in done:
+            task.result()
+
+    @asynccontextmanager
+    async def serve(self, listener: socket.socket, *, bridge: bool) -> AsyncIterator[None]:
+        """Serves the bridge, or without it only /healthz and /metrics."""
+        health = health_router(self.pool, self.streams, self.consuming)
+        if not bridge:
+            async with serving(health_app(health), listener):
+                yield
+            return
+        intake = Intake(self.streams, self.settings.stuck_seconds)
+        feed = Feed(self.pool, self.streams, intake)
+        self.consuming.append(feed.reading)
+        for work in (intake.run(), feed.read(), feed.poll()):
+            self.spawn(work)
+        await self.until(feed.reading)
+        rate = RateLimit(self.settings.turns_per_minute)
+        parts = Parts(self.settings, self.pool, intake, feed, rate)
+        mcp = mcp_endpoint(parts, own_url(listener))
+        async with mcp.run(), serving(bridge_app(parts, health, mcp), listener):
+            yield
+
+
+@asynccontextmanager
+async def running(
+    settings: Settings,
+    urls: ServerUrls,
+    *,
+    roles: Collection[str] = WORKER_ROLES,
+    verbs: Sequence[Verb] = VERBS,
+) -> AsyncIterator[Process]:
+    async with AsyncExitStack() as stack:
+        streams = Streams(urls.redis, settings.stream_prefix)
+        stack.push_async_callback(streams.aclose)
+        await streams.check_server()
+        await migrate(urls.database)
+        pool = await stack.enter_async_context(open_pool(urls.database))
+        process = Process(settings, pool, streams, stack)
+        if roles:
+            await _start_workers(process, urls, roles, verbs)
+        yield process
+
+
+async def _start_workers(
+    process: Process, urls: ServerUrls, roles: Collection[str], verbs: Sequence[Verb]
+) -> None:
+    settings, streams, stack = process.settings, process.streams, process.stack
+    embedder: Embedder | None = None
+    if "classifier" in roles or "indexer" in roles or ("handler" in roles and "recall" in verbs):
+        embedder = await asyncio.to_thread(load_embedder, settings)
+    pool = await stack.enter_async_context(open_pool(urls.database, by_key=True))
+    relay = Relay(pool, streams)
+    shell = Shell(pool, relay)
+
+    stages: list[Stage[Any]] = []
+    if "admit" in roles:
+        stages.append(Admit(pool, streams, relay))
+    if "classifier" in roles:
+        classify = Classify(pool, streams, Classifier(settings, embedder), shell)
+        stack.push_async_callback(classify.aclose)
+        stages.append(classify)
+    if "handler" in roles:
+        search = Search(process.pool, embedder)
+        stages += [Handle(verb, pool, streams, shell, search) for verb in verbs]
+    if "reply" in roles:
+        stages.append(Answer(pool, streams))
+    if "relay" in roles or _WRITE_THE_OUTBOX.intersection(roles):
+        process.spawn(relay.run())
+    if "sweeper" in roles:
+        process.spawn(Sweeper(settings, pool, streams, shell).run())
+    if "indexer" in roles:
+        process.spawn(run_indexer(process.pool, embedder))
+    if stages:
+        consumers = Consumers(stages, streams)
+        process.consuming.append(consumers.consuming)
+        process.spawn(consumers.run())
+        await process.until(consumers.consuming)
+
+
+async def _cancel(task: asyncio.Task[Any]) -> None:
+    task.cancel()
+    await asyncio.gather(task, return_exceptions=True)

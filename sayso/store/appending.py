@@ -1,0 +1,101 @@
+"""Turns verdicts into rows, and appends a batch of them in one statement."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from sayso.handlers.step import Verdict
+from sayso.schemas.records import Write
+from sayso.schemas.steps import StepResult
+from sayso.store import chain
+from sayso.store.database import Connection
+from sayso.store.items import item_row, terms
+from sayso.store.jobs import Job
+from sayso.store.rows import BriefRow, StepRow, VersionRow
+from sayso.store.sql import sql
+
+
+@dataclass(slots=True)
+class Batch:
+    steps: list[StepRow] = field(default_factory=list)
+    versions: list[VersionRow] = field(default_factory=list)
+    briefs: list[BriefRow] = field(default_factory=list)
+    items: list[tuple[Any, ...]] = field(default_factory=list)
+    clients: list[tuple[int, str, str]] = field(default_factory=list)
+    moves: list[tuple[Any, ...]] = field(default_factory=list)
+    outbox: list[tuple[str, str]] = field(default_factory=list)
+
+    def add(self, job: Job, verdict: Verdict) -> tuple[StepRow, StepResult]:
+        own, seq, state = job.step.engagement_id, job.step.seq, job.state
+        result = _step_result(job, verdict)
+        versions = [_version_row(job, write) for write in verdict.writes]
+        briefs = _brief_rows(job, verdict)
+        texts = job.step.intent.model_dump_json(), result.model_dump_json()
+        final = not verdict.remaining
+        digest = chain.digest(job.turn.salt, *texts)
+        step = StepRow(own, seq, job.step.step, final, job.now, *texts, digest, b"")
+        head = chain.link(job.head, job.operator, job.engagement, job.turn, step, versions, briefs)
+        step = step._replace(hash=head)
+
+        self.steps.append(step)
+        self.versions += versions
+        self.briefs += briefs
+        self.items += [item_row(write.item, job.operator) for write in verdict.writes]
+        self.clients.append((own, state.speaker.client, verdict.focus.model_dump_json()))
+        self.moves.append(
+            (
+                own,
+                *((seq, 0) if final else (seq - 1, step.step + 1)),
+                state.last_number + sum(row.version == 1 for row in versions),
+                verdict.held_notes,
+                state.last_brief + len(briefs),
+                head,
+            )
+        )
+        return step, result
+
+    async def append(self, db: Connection) -> None:
+        await db.execute(
+            sql("append_steps"),
+            *(self.steps, self.versions, self.briefs, self.items, self.clients),
+            [stream for stream, _ in self.outbox],
+            [body for _, body in self.outbox],
+            *zip(*self.moves, strict=True),
+        )
+
+
+def _step_result(job: Job, verdict: Verdict) -> StepResult:
+    final = not verdict.remaining
+    question = verdict.focus.question if final else None
+    return StepResult(
+        events=verdict.events,
+        outcome=verdict.outcome or job.outcome,
+        remaining=verdict.remaining,
+        tray=tuple((item.number, item.version) for item in verdict.tray) if final else (),
+        held_total=verdict.held_total if final else 0,
+        question=question.prompt if question and job.now < question.prompt.expires_at else None,
+        found=job.found,
+        shared_grants=job.shared_grants,
+    )
+
+
+def _version_row(job: Job, write: Write) -> VersionRow:
+    item = write.item
+    return VersionRow(
+        *(item.engagement_id, item.number, item.version, item.version - 1 or None),
+        *(item.kind, item.state, item.content, item.about_me, *terms(item)),
+        *(write.actor_kind, write.actor_name, list(write.authority) if write.authority else None),
+        *(job.step.engagement_id, job.step.seq, job.step.step, job.now),
+        chain.digest(job.turn.salt, item.content),
+    )
+
+
+def _brief_rows(job: Job, verdict: Verdict) -> list[BriefRow]:
+    if (brief := verdict.brief) is None:
+        return []
+    return [
+        BriefRow(
+            *(job.step.engagement_id, brief.version, brief.content, brief.notes),
+            *(brief.actor_kind, list(brief.authority) if brief.authority else None),
+            *(job.step.seq, job.step.step, job.now, chain.digest(job.turn.salt, brief.content)),
+        )
+    ]

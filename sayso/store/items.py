@@ -1,0 +1,70 @@
+"""Between the `items` table and Item."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from asyncpg import Record
+
+from sayso.handlers.likeness import fingerprint, topic
+from sayso.schemas.base import Card, Grant
+from sayso.schemas.records import Item, Ref
+from sayso.store.database import Database
+from sayso.store.sql import sql
+
+
+def grant_from(row: Record) -> Grant | None:
+    if row["capability"] is None:
+        return None
+    return Grant(
+        capability=row["capability"], scope=row["scope"], approval_mode=row["approval_mode"]
+    )
+
+
+def item_from(row: Record, engagement: str) -> Item:
+    return Item(
+        engagement_id=row["engagement_id"],
+        number=row["number"],
+        version=row["version"],
+        state=row["state"],
+        content=row["content"],
+        grant=grant_from(row),
+        about_me=row["about_me"],
+        proposed_by=row["proposed_by"],
+        seq=row["seq"],
+        client=row["client"],
+        said_at=row["said_at"],
+        imported_as=row["imported_as"],
+        engagement=engagement,
+    )
+
+
+def terms(item: Item) -> tuple[str | None, str | None, str | None]:
+    grant = item.grant
+    return (grant.capability, grant.scope, grant.approval_mode) if grant else (None, None, None)
+
+
+def item_row(item: Item, operator: str) -> tuple[Any, ...]:
+    return (
+        *(item.engagement_id, item.number, operator, item.version, item.kind, item.state),
+        *(item.content, item.about_me, *terms(item), item.proposed_by, item.seq, item.client),
+        *(item.said_at, fingerprint(item.content), topic(item.content), item.imported_as),
+    )
+
+
+async def cards(db: Database, refs: Iterable[Ref]) -> dict[Ref, Card]:
+    """Versions as they were shown, whatever has become of them since."""
+    wanted = set(refs)
+    if not wanted:
+        return {}
+    rows = await db.fetch(sql("cards"), *zip(*wanted, strict=True))
+    return {
+        Ref(row["engagement_id"], row["number"], row["version"]): Card(
+            display_number=row["number"],
+            kind=row["kind"],
+            content=row["content"],
+            version=row["version"],
+            grant=grant_from(row),
+            proposed_by=row["proposed_by"],
+        )
+        for row in rows
+    }

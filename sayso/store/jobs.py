@@ -1,0 +1,39 @@
+"""A step with everything that deciding and appending it needs."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sayso.handlers.state import State
+from sayso.schemas.base import Outcome
+from sayso.schemas.intents import Command, Step
+from sayso.schemas.records import Item, Ref
+from sayso.store.rows import TurnRow
+
+
+@dataclass(slots=True)
+class Job:
+    step: Step
+    operator: str
+    engagement: str
+    turn: TurnRow
+    """Less its text: handlers see commands."""
+    admitted: int
+    head: bytes
+    now: datetime
+    state: State
+    has_shared_grants: bool
+    outcome: Outcome | None = None
+    """Of the turn's earlier steps."""
+    found: tuple[Ref, ...] = ()
+    shared_grants: tuple[Ref, ...] = ()
+
+    @property
+    def command(self) -> Command:
+        return self.step.intent.commands[0]
+
+    def share(self, grants: list[Item]) -> None:
+        """Adds the operator's held and standing `everywhere` grants to the state."""
+        own = self.step.engagement_id
+        self.shared_grants = tuple(grant.ref for grant in grants)
+        self.state.foreign_grants = tuple(g for g in grants if g.engagement_id != own)
+        self.state.items |= {g.number: g for g in grants if g.engagement_id == own}

@@ -1,0 +1,56 @@
+"""Forward-only, checksummed migrations. A released file is never edited."""
+
+from hashlib import sha256
+from importlib.resources import files
+
+import asyncpg
+
+from sayso.errors import SaysoError
+from sayso.store.database import Connection
+
+OLDEST_POSTGRESQL = 15
+
+
+def shipped() -> dict[str, str]:
+    folder = files("sayso.store") / "migrations"
+    scripts = (path for path in folder.iterdir() if path.name.endswith(".sql"))
+    return dict(sorted((path.name, path.read_text(encoding="utf-8")) for path in scripts))
+
+
+async def migrate(url: str) -> None:
+    try:
+        db = await asyncpg.connect(url, timeout=10)
+    except (OSError, ValueError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
+        raise SaysoError(
+            f"cannot reach PostgreSQL ({error or 'timed out'}); check SAYSO_DATABASE_URL"
+        ) from error
+    try:
+        if (major := db.get_server_version().major) < OLDEST_POSTGRESQL:
+            raise SaysoError(f"PostgreSQL {major} is too old; use {OLDEST_POSTGRESQL} or later")
+        if (encoding := db.get_settings().server_encoding) != "UTF8":
+            raise SaysoError(f"the database's encoding is {encoding}; create it with UTF8")
+        async with db.transaction():
+            await _apply(db, shipped())
+    except asyncpg.InsufficientPrivilegeError as error:
+        raise SaysoError(f"cannot migrate ({error}); use a role that owns the database") from error
+    finally:
+        await db.close()
+
+
+async def _apply(db: Connection, scripts: dict[str, str]) -> None:
+    # Processes that start together take turns.
+    await db.execute("SELECT pg_advisory_xact_lock(hashtext('sayso.migrate'))")
+    await db.execute(
+        """CREATE TABLE IF NOT EXISTS migrations (
+            name text PRIMARY KEY, checksum bytea NOT NULL, applied_at timestamptz DEFAULT now())"""
+    )
+    applied = {row[0]: row[1] for row in await db.fetch("SELECT name, checksum FROM migrations")}
+    if unknown := applied.keys() - scripts.keys():
+        raise SaysoError(f"the database has migration {max(unknown)} of a newer Sayso; upgrade")
+    for name, script in scripts.items():
+        checksum = sha256(script.encode()).digest()
+        if name not in applied:
+            await db.execute(script)
+            await db.execute("INSERT INTO migrations VALUES ($1, $2)", name, checksum)
+        elif applied[name] != checksum:
+            raise SaysoError(f"migration {name} differs from the one applied; reinstall Sayso")

@@ -1,0 +1,14 @@
+-- The words of each turn that still waits to be classified, and what its client has in view.
+SELECT t.engagement_id, t.seq, t.turn_id, t.form, t.text, c.prompt,
+       (SELECT content FROM items
+        WHERE engagement_id = t.engagement_id
+          AND number = coalesce(c.prompt -> 'numbers' ->> 0, c.addressed)::integer) AS subject
+FROM unnest($1::bigint[], $2::bigint[]) AS ready (id, seq)
+JOIN LATERAL (SELECT FROM engagements
+              WHERE id = ready.id AND applied = ready.seq - 1 AND step = 0 LIMIT 1) gate ON true
+JOIN LATERAL (SELECT * FROM turns WHERE engagement_id = ready.id AND seq = ready.seq
+              LIMIT 1) t ON true
+LEFT JOIN LATERAL (SELECT focus -> 'question' -> 'prompt' AS prompt,
+                          focus ->> 'addressed' AS addressed
+                   FROM clients WHERE engagement_id = ready.id AND client = t.client
+                   LIMIT 1) c ON true

@@ -1,0 +1,7 @@
+SELECT v.number, v.version, v.state, v.content, v.was_revision_of, v.actor_kind, v.actor_name,
+       v.created_at, v.seq,
+       (SELECT name FROM engagements WHERE id = v.cause_id) AS engagement,
+       (SELECT turn_id FROM turns WHERE engagement_id = v.cause_id AND seq = v.seq) AS turn_id
+FROM versions v
+WHERE v.engagement_id = $1 AND v.number = ANY($2::integer[])
+ORDER BY v.number, v.version

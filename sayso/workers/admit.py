@@ -1,0 +1,135 @@
+"""Admission: drops duplicates, gives each turn its `seq`, and releases it if none is in flight."""
+
+import asyncio
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from asyncpg import Record
+
+from sayso.outbox import streams
+from sayso.outbox.relay import Relay
+from sayso.outbox.streams import Message, Streams, message
+from sayso.schemas.turns import Ready, Receipt, Receipts, Submission
+from sayso.store import chain
+from sayso.store.database import Connection, Pool
+from sayso.store.rows import TurnRow
+from sayso.store.sql import sql
+from sayso.workers.stage import Handled, Stage
+
+EARLY_PAUSES = (0.005, 0.01, 0.02, 0.05)
+"""A turn can come before the one that it must follow, which another worker is admitting."""
+
+
+@dataclass(slots=True)
+class _Queue:
+    """One engagement, as this batch leaves it."""
+
+    id: int
+    admitted: int = 0
+    applied: int = 0
+    new: dict[str, TurnRow] = field(default_factory=dict)
+
+
+class Admit(Stage[Submission]):
+    def __init__(self, pool: Pool, redis: Streams, relay: Relay) -> None:
+        super().__init__(streams.TURNS, Submission, pool, redis)
+        self._relay = relay
+
+    async def handle(self, batch: Sequence[Submission]) -> Handled[Submission]:
+        receipts: list[Receipt] = []
+        for pause in (*EARLY_PAUSES, None):
+            async with self._pool.acquire() as db, db.transaction():
+                given, batch = await _admit(db, batch)
+            self._relay.wake()
+            receipts += given
+            if not batch or pause is None:
+                break
+            await asyncio.sleep(pause)
+        return Handled(_receipts(receipts), postponed=list(batch))
+
+    async def give_up(self, entry: Submission) -> list[Message]:
+        return _receipts([Receipt(ticket=entry.ticket or "", status="rejected")])
+
+
+async def _admit(
+    db: Connection, batch: Sequence[Submission]
+) -> tuple[list[Receipt], list[Submission]]:
+    """The receipts, and the submissions that came too early."""
+    keys = [(s.operator, s.engagement, s.turn_id, s.after) for s in batch]
+    rows = await db.fetch(sql("lock_for_admission"), *zip(*keys, strict=True))
+    rows.sort(key=lambda row: row["position"])
+    queues = await _queues(db, batch, rows)
+
+    receipts, early, released = [], [], []
+    for turn, row in zip(batch, rows, strict=True):
+        ticket = turn.ticket or ""
+        queue = queues.get((turn.operator, turn.engagement))
+        if queue is None:  # another worker is creating the engagement at this moment
+            early.append(turn)
+        elif known := _known(queue, turn, row):
+            seq, form, text = known
+            same = (form, text) == (turn.form, turn.text)
+            receipts.append(
+                Receipt(ticket=ticket, status="repeat" if same else "conflict", seq=seq)
+            )
+        elif turn.after and not (row["follows"] or turn.after in queue.new):
+            early.append(turn)
+        else:
+            queue.admitted += 1
+            queue.new[turn.turn_id] = _turn_row(queue, turn, row["now"])
+            receipts.append(Receipt(ticket=ticket, status="admitted", seq=queue.admitted))
+            if queue.admitted == queue.applied + 1:
+                released.append(Ready(engagement_id=queue.id, seq=queue.admitted).model_dump_json())
+
+    if turns := [turn for queue in queues.values() for turn in queue.new.values()]:
+        await db.execute(sql("admit_turns"), turns, released)
+    return receipts, early
+
+
+async def _queues(
+    db: Connection, batch: Sequence[Submission], rows: Sequence[Record]
+) -> dict[tuple[str, str], _Queue]:
+    queues, unknown = {}, set()
+    for turn, row in zip(batch, rows, strict=True):
+        key = turn.operator, turn.engagement
+        if row["id"] is None:
+            unknown.add(key)
+        elif key not in queues:
+            queues[key] = _Queue(row["id"], row["admitted"], row["applied"])
+    if unknown:
+        created = await db.fetch(sql("create_engagements"), *zip(*unknown, strict=True))
+        queues |= {(row["operator"], row["name"]): _Queue(row["id"]) for row in created}
+    return queues
+
+
+def _known(queue: _Queue, turn: Submission, row: Record) -> tuple[int, str, str] | None:
+    if twin := queue.new.get(turn.turn_id):
+        return twin.seq, twin.form, twin.text
+    return (row["seq"], row["form"], row["text"]) if row["seq"] else None
+
+
+def _turn_row(queue: _Queue, turn: Submission, now: datetime) -> TurnRow:
+    salt = os.urandom(16)
+    # An agent cannot pass for the operator's tab by choosing its client_id.
+    kind, name = ("agent", turn.agent) if turn.agent else ("human", turn.operator)
+    return TurnRow(
+        engagement_id=queue.id,
+        seq=queue.admitted,
+        turn_id=turn.turn_id,
+        actor_kind=kind,
+        actor_name=name,
+        client=f"{turn.agent or ''}/{turn.client_id or ''}",
+        seen_seq=turn.seen_seq,
+        form=turn.form,
+        text=turn.text,
+        salt=salt,
+        digest=chain.digest(salt, turn.text),
+        received_at=now,
+    )
+
+
+def _receipts(receipts: Sequence[Receipt]) -> list[Message]:
+    wanted = tuple(receipt for receipt in receipts if receipt.ticket)
+    return [message(streams.RECEIPTS, Receipts(receipts=wanted))] if wanted else []

@@ -1,0 +1,83 @@
+"""The classifier worker: from a released turn to the first step of its intent."""
+
+import asyncio
+import json
+import logging
+from collections.abc import Sequence
+
+from asyncpg import Record
+
+from sayso.language.classifier import Classifier
+from sayso.language.forms import read_form
+from sayso.outbox import streams
+from sayso.outbox.streams import Message, Streams
+from sayso.schemas import limits
+from sayso.schemas.intents import Intent, Scene, Step
+from sayso.schemas.turns import Ready
+from sayso.store.database import Pool
+from sayso.store.items import item_from
+from sayso.store.sql import sql
+from sayso.workers.shell import Shell, step_message, unclassified
+from sayso.workers.stage import Handled, Stage, patiently
+
+log = logging.getLogger(__name__)
+
+
+class Classify(Stage[Ready]):
+    def __init__(self, pool: Pool, redis: Streams, classifier: Classifier, shell: Shell) -> None:
+        super().__init__(streams.READY, Ready, pool, redis)
+        self._classifier = classifier
+        self._shell = shell
+        self._thinking: dict[tuple[int, int], asyncio.Task[None]] = {}
+
+    async def handle(self, batch: Sequence[Ready]) -> Handled[Ready]:
+        turns = {(ready.engagement_id, ready.seq) for ready in batch} - self._thinking.keys()
+        rows = await self._pool.fetch(sql("scenes"), *zip(*turns, strict=True)) if turns else []
+        messages = []
+        for row in rows:
+            scene = _scene(row)
+            intent = read_form(row["form"], row["text"]) or self._classifier.settle(
+                row["text"], scene
+            )
+            if intent:
+                messages.append(_first_step(row, intent))
+            elif (key := (row["engagement_id"], row["seq"])) not in self._thinking:
+                # A model is slow, so the batch does not wait for it. If this process dies
+                # meanwhile, the sweeper releases the turn again.
+                self._thinking[key] = asyncio.create_task(self._think(key, row, scene))
+        return Handled(messages)
+
+    async def give_up(self, entry: Ready) -> list[Message]:
+        await self._shell.fail(unclassified(entry))
+        return []
+
+    async def aclose(self) -> None:
+        tasks = list(self._thinking.values())
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        await self._classifier.aclose()
+
+    async def _think(self, key: tuple[int, int], row: Record, scene: Scene) -> None:
+        try:
+            if self._classifier.wants_tray:
+                held = await self._pool.fetch(sql("tray"), key[0], limits.TRAY_SHOWN)
+                tray = tuple(item_from(item, "").card for item in held)
+                scene = scene.model_copy(update={"tray": tray})
+            step = _first_step(row, await self._classifier.classify(row["text"], scene))
+            await patiently(lambda: self._streams.publish([step]))
+        except Exception:
+            log.exception("left for the sweeper", extra={"turn_id": row["turn_id"]})
+        finally:
+            del self._thinking[key]
+
+
+def _scene(row: Record) -> Scene:
+    if row["prompt"] is None:
+        return Scene(subject=row["subject"])
+    prompt = json.loads(row["prompt"])
+    return Scene(question=prompt["kind"], options=prompt["options"], subject=row["subject"])
+
+
+def _first_step(row: Record, intent: Intent) -> Message:
+    return step_message(Step(engagement_id=row["engagement_id"], seq=row["seq"], intent=intent))

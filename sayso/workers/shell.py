@@ -1,0 +1,99 @@
+"""The one shell around every handler: load, decide and append, in a single transaction."""
+
+from collections.abc import Mapping, Sequence
+
+from sayso.handlers import step as handlers
+from sayso.handlers.step import Verdict
+from sayso.outbox import streams
+from sayso.outbox.relay import Relay
+from sayso.outbox.streams import Message, message
+from sayso.schemas.intents import Converse, Intent, Step
+from sayso.schemas.records import Item, Ref
+from sayso.schemas.results import Result
+from sayso.schemas.turns import Ready
+from sayso.store import loading, results
+from sayso.store.appending import Batch
+from sayso.store.database import Pool
+from sayso.store.jobs import Job
+
+
+class Shell:
+    def __init__(self, pool: Pool, relay: Relay) -> None:
+        self._pool = pool
+        self._relay = relay
+
+    async def run(self, steps: Sequence[Step], found: Mapping[int, Sequence[Ref]]) -> None:
+        await self._transact(steps, found, failing=False)
+
+    async def fail(self, step: Step) -> None:
+        """Gives the turn a `failed` result, unless it has moved past this step meanwhile."""
+        await self._transact([step], {}, failing=True)
+
+    async def _transact(
+        self, steps: Sequence[Step], found: Mapping[int, Sequence[Ref]], *, failing: bool
+    ) -> None:
+        async with self._pool.acquire() as db, db.transaction():
+            jobs = await loading.claim(db, steps)
+            if not jobs:
+                return
+            shared = await loading.lock_shared_grants(db, jobs)
+            await loading.load_items(db, jobs)
+            await loading.load_found(db, jobs, found)
+            batch = Batch()
+            for job in jobs:
+                job.share(shared[job.operator])
+                if failing:
+                    verdict = handlers.fail(job.state, job.now)
+                else:
+                    verdict = handlers.decide(job.state, job.step.intent.commands, job.now)
+                shared[job.operator] = _still_shared(shared[job.operator], verdict)
+                batch.outbox += _follow_on(job, record(batch, job, verdict))
+            await batch.append(db)
+        self._relay.wake()
+
+
+def record(batch: Batch, job: Job, verdict: Verdict) -> Result | Step:
+    """Adds the verdict's rows to the batch. Gives the turn's result, or else its next step."""
+    row, outcome = batch.add(job, verdict)
+    step = job.step
+    if verdict.remaining:
+        intent = step.intent.model_copy(update={"commands": verdict.remaining})
+        return step.model_copy(update={"step": step.step + 1, "intent": intent})
+    held = [item.card for item in verdict.tray]
+    who = job.operator, job.engagement, job.turn.turn_id
+    return results.assemble(*who, row, step.intent, outcome, job.state.earlier, held)
+
+
+def step_message(step: Step) -> Message:
+    return message(streams.intents(step.intent.commands[0].verb), step)
+
+
+def unclassified(turn: Ready) -> Step:
+    """The step under which a turn fails if it never got an intent."""
+    command = Converse()
+    verbs = (command.verb,)
+    intent = Intent(commands=(command,), classified=verbs, routed=verbs, decided_by="none")
+    return Step(engagement_id=turn.engagement_id, seq=turn.seq, intent=intent)
+
+
+def _follow_on(job: Job, recorded: Result | Step) -> list[Message]:
+    if isinstance(recorded, Step):
+        return [step_message(recorded)]
+    messages = [message(streams.RESULTS, recorded)]
+    if job.admitted > recorded.seq:
+        waiting = Ready(engagement_id=recorded.engagement_id, seq=recorded.seq + 1)
+        messages.append(message(streams.READY, waiting))
+    return messages
+
+
+def _still_shared(grants: list[Item], verdict: Verdict) -> list[Item]:
+    """So that the rest of the batch sees a grant that this job committed or withdrew."""
+    written = {write.item.ref[:2]: write.item for write in verdict.writes if write.item.grant}
+    current = (written.get(grant.ref[:2], grant) for grant in grants)
+    return [
+        grant
+        for grant in current
+        if grant.state in ("held", "committed")
+        and grant.grant
+        and grant.grant.scope == "everywhere"
+    ]

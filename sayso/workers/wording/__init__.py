@@ -1,0 +1,1 @@
+"""Every word that the Companion says. It sees committed results and nothing else."""

@@ -1,0 +1,55 @@
+"""Why something was not done, and what to do instead."""
+
+from sayso.schemas import limits
+from sayso.schemas.results import Reason, Refused
+from sayso.workers.wording.phrases import numbers, quoted
+
+_WHY: dict[Reason, str] = {
+    "not_human": "Only the operator can decide that. An agent may read, and propose under a grant.",
+    "no_authority": (
+        "Nothing was held: no grant lets an agent take notes here. To ask for one, send"
+        " “You can take notes”. It is held until the operator commits it."
+    ),
+    "missing": "There is no item {n}.",
+    "already_committed": "{n} {is} already saved.",
+    "already_discarded": "{n} {is} already discarded.",
+    "already_retracted": "{n} {is} already retracted.",
+    "nothing_held": "Nothing is held that I could do that to. For a saved note, give its number.",
+    "no_match": "No held item fits that description, so I left it. Try its number.",
+    "no_position": "The tray has no such place, so I left it. Try the item's number.",
+    "no_subject": "I can't tell which item you mean, so nothing changed. Give its number.",
+    "too_many": "That takes in too many items to be sure of. Use their numbers, or say “all”.",
+    "too_many_commands": (
+        f"That is more than {limits.COMMANDS_PER_TURN} commands in one turn, so I ran none."
+    ),
+    "too_long": f"That would take {{n}} past {limits.TEXT_CHARS} characters, so it is unchanged.",
+    "changed_unseen": "{n} changed since you last looked, so I left {it} alone.",
+    "arrived_unseen": "{n} arrived since you last looked, so {it_is} still held.",
+    "unsettled": "I skipped {what}, because the step before it is not settled.",
+    "grant_needs_number": "{n} {is} standing authority, so {it_is} still held. Say “commit {n}”.",
+    "grant_stands": "{n} is a standing grant and can't be edited. Say “revoke {n}” and grant anew.",
+    "not_a_grant": "Those words give no grant, so {n} is unchanged. To drop it, say “discard {n}”.",
+    "is_a_note": "Only a grant can be revoked. To take back {n}, say “retract {n}”.",
+    "nothing_to_revoke": "There is nothing to revoke: no such grant stands or is held.",
+    "nothing_saved": "Nothing is saved yet, so there is nothing to put in a brief.",
+    "same_text": "{n} already says that, so nothing changed.",
+    "old_words_absent": "{n} does not have the words that you want to replace.",
+    "expired": "That question expired after ten minutes, so I did nothing. Please ask again.",
+    "moved": "{n} changed after I asked, so I did nothing.",
+}
+
+
+def refused(event: Refused) -> str:
+    several = len(event.numbers) > 1
+    which = numbers(event.numbers) if event.numbers else ""
+    if limits.LARGEST_NUMBER in event.numbers:
+        which = which.replace(str(limits.LARGEST_NUMBER), "with so high a number")
+    slots = {
+        "n": which,
+        "what": which or "the next command",
+        "is": "are" if several else "is",
+        "it": "them" if several else "it",
+        "it_is": "they are" if several else "it is",
+    }
+    current = [f"  {card.display_number}. {quoted(card.content)}" for card in event.cards]
+    return "\n".join([_WHY[event.reason].format_map(slots), *current])

@@ -1,0 +1,88 @@
+"""Real servers, started as `sayso serve` starts them, and a fresh database for each test."""
+
+import asyncio
+import os
+import shutil
+import tempfile
+import uuid
+from pathlib import Path
+
+import asyncpg
+import pytest
+
+from sayso.embedded.servers import own_servers
+from sayso.language.embedding import load_embedder
+from sayso.settings import Settings
+from sayso.store.database import open_pool
+from sayso.store.migrate import migrate
+from tests.support.product import run_product, with_database
+
+# No test may reach a real model, or a server that the developer has configured.
+_KEPT = {"SAYSO_CACHE_DIR", "SAYSO_MODEL_DIR", "SAYSO_CHROMIUM", "SAYSO_REQUIRE_BROWSER"}
+for _name in list(os.environ):
+    if _name.startswith(("ANTHROPIC_", "SAYSO_")) and _name not in _KEPT:
+        del os.environ[_name]
+
+
+@pytest.fixture(scope="session")
+def scratch():
+    """A folder that PostgreSQL's user can enter, which under root pytest's own is not."""
+    folder = Path(tempfile.mkdtemp(prefix="sayso-test-"))
+    folder.chmod(0o755)
+    yield folder
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+@pytest.fixture
+def data_dir(scratch):
+    return scratch / uuid.uuid4().hex[:8]
+
+
+@pytest.fixture(scope="session")
+async def servers(scratch):
+    async with own_servers(Settings(data_dir=scratch / "shared")) as urls:
+        yield urls
+
+
+@pytest.fixture(scope="session")
+async def admin(servers):
+    connection = await asyncpg.connect(servers.database)
+    await connection.execute("CREATE DATABASE migrated")
+    await migrate(with_database(servers.database, "migrated"))
+    yield connection
+    await connection.close()
+
+
+@pytest.fixture
+async def settings(servers, admin, data_dir):
+    name = f"test_{data_dir.name}"
+    await admin.execute(f"CREATE DATABASE {name} TEMPLATE migrated")
+    yield Settings(
+        data_dir=data_dir,
+        database_url=with_database(servers.database, name),
+        redis_url=servers.redis,
+        stream_prefix=name,
+        operator="ann",
+        turns_per_minute=0,
+    )
+    await admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+async def pool(settings):
+    async with open_pool(settings.database_url) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
+async def embedder():
+    loaded = await asyncio.to_thread(load_embedder, Settings())
+    if loaded is None:
+        pytest.skip("the local model could not be fetched; set SAYSO_MODEL_DIR")
+    return loaded
+
+
+@pytest.fixture
+async def product(settings):
+    async with run_product(settings) as running:
+        yield running
