@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from sayso.language.grammar import targets
-from sayso.language.grammar.corrections import bare, contrast, occurs, plain, value
+from sayso.language.grammar.corrections import bare, contrast, correction, occurs, plain, value
 from sayso.language.grammar.courtesy import TAILS, THANKS
 from sayso.language.grammar.phrases import Phrases, vocabulary
 from sayso.language.grammar.sentences import CONDITIONS, DETERMINERS, FUNCTION_WORDS
@@ -123,7 +123,9 @@ def _of_item(words: Words, at: int, subject: str | None, scope: Target | None) -
     if (loose or (field and words[field - 1] not in ("text", "wording"))) and not new.exact:
         return None
     if not introduced and words[0] != "make" and not words.pause(at) and not new.edit.quoted:
-        return None
+        # "Change 1 June 27" may lack its "to", or be about the first of June.
+        hurried = target.kind == "numbers" and _EDITS.match(words)
+        return Changes([Change(target=target, edit=new.edit)], sure=False) if hurried else None
     sure = new.sure
     if target.kind == "that" and not new.exact and len(Words(new.edit.new)) >= 3:
         # "Change it to a different song" was meant for someone else.
@@ -141,6 +143,12 @@ def _of_words(words: Words, at: int, subject: str | None, scope: Target | None) 
     links = [place for place in links if words[place] in fitting] or links
     if not links:
         return None
+    if scope is not None and len(links) == 2 and "and" in words.keys[links[0] + 2 : links[1] - 1]:
+        joint = words.keys.index("and", links[0] + 2)
+        first = _swap(words.part(0, joint), (at, links[0]), links[0] + 1, scope)
+        second = _swap(words, (joint + 1, links[1]), links[1] + 1, scope)
+        if first and second:
+            return Changes(first.commands + second.commands, first.sure and second.sure)
     link = links[len(links) // 2] if len(links) % 2 else links[0]
     found = _swap(words, (at, link), link + 1, scope or Target(), sure=len(links) == 1)
     if found is None or scope is not None:
@@ -162,7 +170,7 @@ def _of_words(words: Words, at: int, subject: str | None, scope: Target | None) 
         return found if editing or dated else None
     short = len(old) <= 2 and len(words) - link <= 4 and words[at] not in DETERMINERS
     if editing and (dated or (short and words[0] == "change" and not old[0].isdecimal())):
-        return Changes([Change(target=described, edit=edit)], found.sure)
+        return Changes([Change(target=described, edit=edit)], sure=False)
     return None
 
 
@@ -210,6 +218,8 @@ def new_text(words: Words) -> NewText | None:
         if (words.pause(at) or words[at] in _BREAKS) and (new := value(words, 0, at)):
             if _REASONS.match(words, at):
                 return NewText(Edit(new=new))
+            if (meant := correction(words.part(at), None)) and meant.sure and not meant.edit.old:
+                return NewText(meant.edit, sure=words[at] in ("no", "sorry", "wait", "i"))
             sure = False
     text = bare(words.said(0, _free_text_end(words)))
     return NewText(Edit(new=text), exact=False, sure=sure) if text else None

@@ -17,7 +17,8 @@ _CUES = Phrases(
     my (bad|mistake), i (meant|mean) (to say|), i said, (scratch|strike) that, typo,
     (that's|that is|it's) (wrong|not right|incorrect), wrong (day|date|time), on second thought,
     make (it|that|this), (let's|better) (say|make it|make that), (change|move) (it|that) to,
-    (it|that|this|) (should|must|needs to|ought to) (be|say|read|have been), (it's|it was) meant to be""",
+    (it|that|this|) (should|must|needs to|ought to) (be|say|read|have been),
+    (it's|it was) meant to be""",
     typos="actually",
 )
 _LINKS = Phrases("""
@@ -53,9 +54,7 @@ def correction(
             break
         at = end
     stop = TAILS.trim(words, at + 1)
-    cued |= not {"actually", "instead"}.isdisjoint(words.keys[stop:])
-    if words[stop - 1] == "sorry":
-        cued, stop = True, stop - 1
+    cued |= not {"actually", "instead", "sorry"}.isdisjoint(words.keys[stop:])
     if cued or linked:
         if new := value(words, at, stop):
             return Correction(Edit(new=new), sure=cued)

@@ -42,7 +42,7 @@ THANKS = Phrases(_THANKS, typos="please thanks")
 TAILS = Phrases(
     f"""{_THANKS}, for me, (right|) now, right away, too, as well, also, then, ok, okay, already,
     instead, only, for good, permanently, entirely, completely, altogether, actually, after all,
-    as (is|it is|they are), mate, though, anyway, um, uh, yeah, i said""",
+    as (is|it is|they are), mate, though, anyway, um, uh, yeah, i said, if possible, sorry""",
     typos="please thanks",
 )
 

@@ -20,6 +20,8 @@ class Verbs:
     """One of these must follow the target: "throw 2 away"."""
     everyday: bool = False
     """Often said of other things ("cancel it"), so sure only of an item that is named."""
+    doubtful: bool = False
+    """It only hints at the action, so it is always put as a question."""
 
 
 _VERBS = (
@@ -36,6 +38,7 @@ _VERBS = (
             typos="save commit approve confirm",
         ),
     ),
+    Verbs("discard", Phrases("(i|we) (don't|do not|no longer) (need|want)"), doubtful=True),
     Verbs("commit", Phrases("remember, file, record, log, retain, yes to"), everyday=True),
     Verbs(
         "discard",
@@ -69,6 +72,10 @@ _OWN = vocabulary("commit discard retract delete")
 _PLACES = Phrases("""
     (to|in|into|from) (the|my|your|) (memory|record|notes|tray), (out of|off) (the|my) tray,
     from (the|my|) held (items|notes|list|)
+""")
+_LIST = Phrases("(from|off) (the|my) list")
+_DISMISSAL = Phrases("""
+    forget (about|) it
 """)
 _SECOND_THOUGHT = Phrases(
     "(no|sorry|wait|actually|oops) (wait|sorry|i mean|i meant|make that|), i (mean|meant)"
@@ -116,14 +123,17 @@ def _with_object(words: Words, verbs: Verbs, at: int, start: int) -> Decision | 
             return None
         end = spared[1]
     place = _PLACES.match(words, end)
+    if named[0].kind == "numbers":
+        place = place or _LIST.match(words, end - bool(verbs.particles))
     ours = place or words[end - 1] == "tray" or named[0].kind in ("numbers", "description")
-    return Decision(verbs.action, named, place or end, sure=bool(ours) or not verbs.everyday)
+    sure = bool(ours) or not (verbs.everyday or _DISMISSAL.match(words, at))
+    return Decision(verbs.action, named, place or end, sure and not verbs.doubtful)
 
 
 def _without_target(words: Words, verbs: Verbs, at: int, start: int) -> Decision | None:
     if words.pause(start) or TAILS.match(words, start):
         refused = words[at - 1] == "no" and not words.pause(at)
-        if verbs.everyday or refused or verbs.action == "revoke":
+        if verbs.everyday or verbs.doubtful or refused or verbs.action == "revoke":
             return None
         return Decision(verbs.action, [Target()], start, _ALONE.match(words, at) > 0, False)
     if words[at] not in _OWN or words[start] != "the" or len(words) > start + 8:

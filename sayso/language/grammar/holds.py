@@ -2,11 +2,13 @@
 
 import re
 
+from sayso.language import grants
 from sayso.language.grammar.corrections import bare
 from sayso.language.grammar.courtesy import LEADS, REQUESTS, THANKS
 from sayso.language.grammar.phrases import Phrases, vocabulary
 from sayso.language.grammar.sentences import is_lasting_fact, opens_question
 from sayso.language.grammar.tokens import Words
+from sayso.schemas.base import Grant
 from sayso.schemas.intents import Hold
 
 _LABEL = re.compile(r"\s*(?:note|note to self|new note|memo)\s*:", re.IGNORECASE)
@@ -30,12 +32,13 @@ _REMINDER = Phrases(
     f"""
     remind (me|us) (to|that|about|of|), (i|) {_SET} (me|) (a|an|) (new|) reminder (for me|)
     (to|for|that|about|of|), (new|) reminder (to|for|that|about),
-    (i|) (need|want|would like) to be (reminded|notified) (to|that|about|of|),
+    be (reminded|notified) (to|that|about|of|),
     {_SET} (a|an) (reminder|alarm) to remind me (to|that|about|of|), (notify|alert) me (to|about)
     """,
     typos="remind reminder",
 )
 _ADD = Phrases("add, put, stick, pop, include, place, write, jot, throw")
+_ADD_IT = Phrases("(and|so|) (please|) (add|put) (it|that|this)")
 _ONTO = vocabulary("to on onto in")
 _LIST = vocabulary("list lists notes todo todos reminders memory tray")
 _LIST_NAME_WORDS = 6
@@ -54,6 +57,8 @@ def requested_note(words: Words) -> Hold | None:
     """A note with a lead-in. Its text is empty if the lead-in was all."""
     at = LEADS.skip(words)
     asked = REQUESTS.find(words, 0, at) is not None
+    if at and isinstance(grants.match(words.said(0, at + 3)), Grant):
+        return None  # "you can jot down whatever matters"
     if (end := _BEFORE_COLON.match(words, at)) and ":" in words.before(end):
         return _hold(words, words.said(end), reminder=words[at] == "reminder")
     if end := _REMINDER.match(words, at):
@@ -67,7 +72,10 @@ def requested_note(words: Words) -> Hold | None:
     if opens_question(words, at):
         return None
     if (end := _ADD.match(words, at)) and (place := _list_named(words, end + 1)):
-        return _hold(words, words.said(end, place))
+        referring = place == end + 1 and words[end] in ("it", "that", "this")
+        return _hold(words, "" if referring else words.said(end, place))
+    if (verb := _ADD_IT.find(words, at + 1)) and _list_named(words, verb[1]) == verb[1]:
+        return _hold(words, words.said(0, verb[0]))
     if words[at] in _ONTO and _list_named(words, at) == at and (verb := _ADD.find(words, at)):
         return _hold(words, _content(words, verb[1], asked))
     if (found := _REMINDER.find(words, at)) and words[found[0]] != "reminder":

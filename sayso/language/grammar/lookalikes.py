@@ -10,10 +10,12 @@ from sayso.schemas.intents import Command, Converse, Show, Target
 
 _RESTRAINT = Phrases("""
     (don't|do not|never) (you|) (ever|dare|), no need to, (let's|better|rather) not, not,
-    (i|we) (don't|do not|didn't|did not|never) (want|need|mean|ask|tell|say|said|asked) (you|) (to|),
+    (i|we) (don't|do not|didn't|did not|never) (want|need|mean|ask|tell|asked) (you|) to,
+    i (didn't|did not|never) (say|said) (to|),
     (i'd|i would) (rather|prefer) (you|) (not|didn't) (to|), (i'm|i am) not (ready|going) to,
     (you|we|i) (shouldn't|should not|mustn't|must not|can't|cannot|won't), hold off (on|),
-    wait (to|before), stop, avoid, (can|could|would) you (please|) not, i don't think (you|we|i) should
+    wait (to|before), stop, avoid, (can|could|would) you (please|) not,
+    i don't think (you|we|i) should
 """)
 _LEAVE = Phrases("leave, hold, skip, ignore, don't touch, keep holding, hold off on")
 _KEEP = Phrases("keep")
@@ -29,6 +31,8 @@ _SUPPOSING = Phrases("""
     if, what if, suppose, supposing, imagine, say i, unless, before (i|you|we), (i|we) (might|may),
     (i'm|i am|i was) (thinking|wondering|not sure|unsure|tempted), i wonder, not sure
 """)
+_ANYTHING = Phrases("(save|commit|discard|drop|delete|change) (anything|any of them|any|yet)")
+_UNDECIDED = CONDITIONS | vocabulary("or later tomorrow maybe sometime eventually")
 _PAST_VERBS = Phrases("saved, committed, dropped, discarded, deleted, removed, retracted, kept")
 _AFTER_MENTION = (
     FUNCTION_WORDS - {"of"}
@@ -53,8 +57,14 @@ def restraint(words: Words, at: int) -> tuple[list[Target], int] | None:
 
 
 def musing(words: Words) -> Command | None:
-    """A question or a supposition that names a command."""
+    """A command that is only asked about, supposed, or left unfinished."""
     at = FILLERS.skip(words)
+    if (order := decision(words, at)) and order.targets[0].kind in ("numbers", "all"):
+        # As in "save 1 or 2" and "drop 2 if it's old".
+        return Converse(topic="hypothetical") if words[order.end] in _UNDECIDED else None
+    if (verb := changes.VERBS.match(words, at)) and (named := targets.single(words, verb)):
+        unfinished = named[0].kind == "numbers" and words.keys[named[1] :] in ([], ["to"])
+        return Show(verb="help") if unfinished and words[at] in ("change", "edit") else None
     how = _HOW.match(words, at)
     if not (how or _SUPPOSING.match(words, at) or opens_question(words, at)):
         return None
@@ -72,6 +82,8 @@ def _mention(words: Words, at: int) -> tuple[list[Target], int] | None:
     """A verb and its target, where the number is no count of boxes."""
     if found := decision(words, at):
         named, end = found.targets, found.end
+    elif end := _ANYTHING.match(words, at):
+        named = [Target(kind="all")]
     elif start := changes.VERBS.match(words, at) or _PAST_VERBS.match(words, at):
         named, end = targets.targets(words, start)
         if words[end] == "to":

@@ -66,7 +66,7 @@ _LOOKUPS = (
     ),
     _lookup(
         Render(),
-        "brief, briefing, summary, report, write up, digest",
+        "brief, briefing, summary, a report, write up, digest",
         "new fresh quick short markdown notes memory saved an from latest updated another",
         "make write render create draft generate produce prepare give build compile show get",
     ),
@@ -89,8 +89,15 @@ _WHOLE: tuple[tuple[Command, Phrases], ...] = (
             what can you help (me|) with, what are (the|your) commands
         """),
     ),
-    (Show(verb="show_held"), Phrases("show, list, ls, what's left, (show|list) (all|items)")),
-    (Render(), Phrases("render (it|), write (it|this|everything|that) (all|) up")),
+    (
+        Show(verb="show_held"),
+        Phrases("""
+        show, list, ls, (show me|tell me|show|) what's left, (show|list) (me|) (the|my|all|) items,
+        (show|list) (me|) (all|everything),
+    what (have you|do you have|have we) (got|) (so far|for me)
+    """),
+    ),
+    (Render(), Phrases("render (it|the report|), write (it|this|everything|that) (all|) up")),
     (
         Orient(),
         Phrases("""
@@ -115,6 +122,7 @@ _HISTORY = Phrases("""
     discarded, happened, status, show, read, view, display, (did|have) (i|you|we) (save|commit|
     drop|discard|delete|change)
 """)
+_HISTORY_OPENERS = vocabulary(f"{_ASKS} did was has who when history versions previous")
 _HISTORY_WORDS = vocabulary(f"""{_GLUE} {_ASKS} history versions version revisions edits changes
     changed edited before originally original previously previous earlier used use say says said
     saved committed held discarded happened status who when old older past full text wording yet
@@ -143,11 +151,7 @@ def lookup(words: Words) -> Command | None:
 
 
 def _history(words: Words, start: int, end: int) -> History | None:
-    opener = words[start]
-    asks = opener in _LOOKUPS[0].openers or opener in ("did", "was", "has", "who", "when")
-    if not (asks or opener in ("history", "versions", "previous")):
-        return None
-    if not _HISTORY.find(words, start, end):
+    if words[start] not in _HISTORY_OPENERS or not _HISTORY.find(words, start, end):
         return None
     target: Target | None = None
     at = start

@@ -31,8 +31,17 @@ _PAST_AND_PRESENT = vocabulary("""
     opens closes costs takes comes gets uses says expires arrives leaves keeps owns due
 """)
 
+_FIGURES = vocabulary("""
+    two three four five six seven eight nine ten eleven twelve twenty thirty tomorrow tonight noon
+    january february march april june july august september october november december
+""")
+_READING = vocabulary("check read repeat list show display open describe recite review view see")
+_READABLE = vocabulary("list lists reminders notes calendar schedule agenda")
+
 _ASKING = vocabulary("what when where who whom whose which why how")
-_ASKING_CONTRACTED = vocabulary("what's when's where's who's how's why's what're what'd wat")
+_ASKING_CONTRACTED = vocabulary(
+    "what's when's where's who's how's why's what're what'd what'll wat"
+)
 _ALWAYS_INVERTED = vocabulary("is are was were am does did isn't aren't wasn't doesn't didn't")
 _INVERTED = vocabulary("""
     do have has had can could would should shall will may might must don't haven't hasn't can't
@@ -47,6 +56,7 @@ _WANTS_TO_KNOW = Phrases("""
     remind me (again|) (what|what's|where|where's|who|who's|which|how|why|whether),
     remind me (again|) when (is|was|did|does|my), any (idea|notes|news), anything (about|on),
     i (forget|forgot|can't remember|don't remember) (what|where|when|who|which|how),
+    i (need|want) you to (tell|show|look up|find|read|check),
     (find|list|show|read) (the|my|all|) (note|notes|anything|everything) (about|on|mentioning)
 """)
 _REQUESTS = Phrases("""
@@ -95,10 +105,16 @@ _LASTING = Phrases("""
     i (really|also|always|never|usually|don't|do not|) (like|love|hate|prefer|dislike|enjoy|live|
     work|speak|eat|drink), i (always|never|usually), i can't (stand|eat|drink), i go by,
     i was born, i grew up, i have (asthma|diabetes|an allergy), you can call me,
-    my (name|name's|birthday|favourite|favorite|blood|pronouns|timezone|time zone|allergy|allergies),
+    my (name|name's|birthday|favourite|favorite|blood|pronouns|timezone|time
+    zone|allergy|allergies),
     my (shoe size|email|phone number|address|home address|wife|husband|partner) is
 """)
 _WISH = Phrases("i (want|need|would|wanna|wish|think you), i'd")
+
+
+def is_figure(word: str) -> bool:
+    """A quick sign of a date, time or amount. "One" is more often a pronoun."""
+    return word[:1].isdigit() or word.endswith("day") or word in _FIGURES
 
 
 def small_talk(words: Words) -> Topic | None:
@@ -121,6 +137,8 @@ def opens_question(words: Words, at: int) -> bool:
     first, second = words[at], words[at + 1]
     if first in _ASKING_CONTRACTED or _WANTS_TO_KNOW.match(words, at):
         return True
+    if first in _READING and not _READABLE.isdisjoint(words.keys[at + 1 : at + 8]):
+        return second in DETERMINERS or second in ("me", "all", "out", "back")
     if first in ("when", "where"):
         # "When the boiler clicks, press reset" asks nothing.
         return second in _ALWAYS_INVERTED or second in _INVERTED or second in ("to", "exactly", "")
@@ -157,9 +175,9 @@ def is_statement(words: Words, at: int = 0) -> bool:
         return False
     if keys[0] in DETERMINERS or keys[0] in PRONOUNS or keys[0] in _CONTRACTED:
         return len(keys) > 2
-    return any(
+    return {"me", "what", "if"}.isdisjoint(keys[:7]) and any(
         word in LINKING_VERBS or word in _PAST_AND_PRESENT or (word[-2:] == "ed" and len(word) > 4)
-        for word in keys[1:4]
+        for word in keys[1:7]
     )
 
 

@@ -1,6 +1,6 @@
 """One or more commands in a row. Either every word is accounted for, or there is no command."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sayso.language import grants
 from sayso.language.grammar import changes, holds, lookups, targets
@@ -9,10 +9,15 @@ from sayso.language.grammar.courtesy import HEDGES, JOINERS, LEADS, REQUESTS, TA
 from sayso.language.grammar.decisions import decision
 from sayso.language.grammar.lookalikes import restraint
 from sayso.language.grammar.phrases import Phrases, vocabulary
-from sayso.language.grammar.sentences import CONDITIONS, FUNCTION_WORDS, is_statement
+from sayso.language.grammar.sentences import CONDITIONS, FUNCTION_WORDS, is_figure, is_statement
 from sayso.language.grammar.tokens import Words
 from sayso.schemas.intents import Change, Command, Commit, Converse, Remove, Target
+from sayso.schemas.limits import COMMANDS_PER_TURN
 
+_EXPLICIT = ("numbers", "positions", "description")
+_LONGEST_LEAD = 30
+_NO_LEADS = {("first", "one"), ("first", "two"), ("no", "need"), ("better", "not"), ("lets", "not")}
+_LOOKING = vocabulary("show list what what's tell read give make write render catch let")
 _SCOPE = Phrases("in, on, for, about, as for, with, regarding, re")
 _VERDICT = Phrases("""
     (is|are|was|looks|look|seems|s|) (all|) (wrong|right|fine|good|ok|okay|correct|incorrect|done|
@@ -42,47 +47,53 @@ class Clause:
     commands: list[Command]
     end: int
     sure: bool = True
+    spared: list[Target] = field(default_factory=list)
+    """The items that it says to leave alone."""
 
 
 def clauses(words: Words, start: int, subject: str | None) -> list[Clause]:
-    """The commands from `start` on. They may stop short of the end: see `accounts_for`."""
+    """The commands from `start` on. They may stop short of the end: see `can_follow`."""
     found: list[Clause] = []
-    spared: list[Target] = []
     at = start
     while (verb := _after_leads(words, at)) < len(words):
-        if kept := restraint(words, verb):
-            if found and _SECOND_THOUGHT.find(words, at, verb):
-                return [Clause([Converse(topic="doubt")], len(words))]
-            spared += kept[0]
-            clause: Clause | None = Clause([Converse(topic="restraint")], kept[1])
-        else:
-            clause = _command(words, verb, subject, after_another=bool(found))
-        if clause is None and found and (words.pause(at) or verb > at):
-            clause = _lookup(words, at)
-        if clause is None:
+        clause = _clause(words, verb, subject, after_another=bool(found))
+        if clause is None or not _close(clause, words):
             break
-        clause.commands = [_sparing(command, spared) for command in clause.commands]
-        wavers = HEDGES.find(words, at, verb) and not LEADS.skip(words, at) == verb
-        clause.sure &= not wavers and not (found and _SECOND_THOUGHT.find(words, at, verb))
-        clause.end = TAILS.skip(words, clause.end)
-        if _REASON.match(words, clause.end):
-            reason, clause.end = clause.end, sequel(words, clause.end + 1)
-            amends = any(
-                word[0].isdigit() or word[-3:] == "day" for word in words.keys[reason : clause.end]
-            )
-            clause.sure &= not amends and _TAKING_BACK.isdisjoint(words.keys[reason : clause.end])
-        if words.question_mark(clause.end) and isinstance(
-            clause.commands[0], Commit | Remove | Change
-        ):
-            clause.sure &= REQUESTS.find(words, start, clause.end) is not None or words[
-                clause.end - 1
-            ] in ("please", "you", "ok")
+        hedged = LEADS.skip(words, at) < verb
+        reconsidered = bool(found) and _SECOND_THOUGHT.find(words, at, verb) is not None
+        if hedged or reconsidered or _wonders(clause, words, start):
+            clause.sure = False
         found.append(clause)
         at = clause.end
     if found and verb == len(words):
-        found[-1].sure &= not _SECOND_THOUGHT.find(words, at) or words.keys[at:] == ["sorry"]
+        found[-1].sure &= not _SECOND_THOUGHT.find(words, at) and not HEDGES.find(words, at)
         found[-1].end = len(words)
+    _spare_the_named(found)
     return found
+
+
+def _close(clause: Clause, words: Words) -> bool:
+    """Takes in the "please" or the reason after a command. False if the sentence runs on."""
+    end = TAILS.skip(words, clause.end)
+    end -= clause.end < end < len(words) and words[end - 1] in JOINERS
+    if _REASON.match(words, end):
+        start, end = end, sequel(words, end + 1)
+        reason = words.keys[start:end]
+        # "Save 3, it's Monday though" gives no reason, but an amendment.
+        clause.sure &= _TAKING_BACK.isdisjoint(reason) and not any(map(is_figure, reason))
+    clause.end = end
+    if words.pause(end) or words[end] in JOINERS:
+        return True
+    following = _after_leads(words, end)
+    return following == len(words) or _opens_command(words, following, marked=True)
+
+
+def _wonders(clause: Clause, words: Words, start: int) -> bool:
+    """ "Save 1?" wonders aloud, and "can you save 1?" does not."""
+    if not words.question_mark(clause.end) or words[clause.end - 1] in ("please", "you", "ok"):
+        return False
+    writes = isinstance(clause.commands[0], Commit | Remove | Change)
+    return writes and not REQUESTS.find(words, start, min(clause.end, start + _LONGEST_LEAD))
 
 
 def can_follow(rest: Words, words: Words, at: int) -> bool:
@@ -130,25 +141,31 @@ def _opens_command(words: Words, at: int, marked: bool) -> bool:
         return bool(named and changes.LINKS.match(words, named[1]))
     if (scope := _SCOPE.match(words, at)) and (named := targets.single(words, scope)):
         return changes.VERBS.match(words, named[1]) > 0
-    return restraint(words, at) is not None or _lookup(words, at) is not None
+    return bool(restraint(words, at) or (words[at] in _LOOKING and _lookup(words, at)))
 
 
 def _after_leads(words: Words, at: int) -> int:
     # "yes to 1" and "hold on to 2" begin like fillers.
     while (end := LEADS.match(words, at) or HEDGES.match(words, at)) and words[end] != "to":
-        if words[at] == "first" and words[end] in ("one", "two", "note", "item"):
+        if (words[at], words[end]) in _NO_LEADS:
             break
         at = end
     return at
 
 
-def _command(words: Words, at: int, subject: str | None, *, after_another: bool) -> Clause | None:
+def _clause(words: Words, at: int, subject: str | None, *, after_another: bool) -> Clause | None:
+    if kept := restraint(words, at):
+        return Clause([Converse(topic="restraint")], kept[1], spared=kept[0])
     if found := decision(words, at):
-        sure = found.sure or (after_another and found.spelled_out)
+        sure = found.sure or (
+            after_another and found.spelled_out and words[at] not in ("i", "we", "forget")
+        )
         return Clause([*found.commands()], found.end, sure)
     if changes.VERBS.match(words, at):
-        return _change(words, at, subject, None)
-    return _about_an_item(words, at)
+        clause = _change(words, at, subject, None)
+    else:
+        clause = _about_an_item(words, at)
+    return clause or (_lookup(words, at) if after_another else None)
 
 
 def _change(words: Words, at: int, subject: str | None, scope: Target | None) -> Clause | None:
@@ -177,7 +194,7 @@ def _about_an_item(words: Words, at: int) -> Clause | None:
             return Clause([*found.commands()], found.end, found.sure)
     if changes.VERBS.match(words, verb) and (verdict or start > at or words.pause(end)):
         return _change(words, verb, None, target)
-    if target.kind not in ("numbers", "positions", "description"):
+    if target.kind not in _EXPLICIT:
         return None
 
     stop = sequel(words, verb + 1)
@@ -195,17 +212,31 @@ def _about_an_item(words: Words, at: int) -> Clause | None:
 
 
 def _lookup(words: Words, at: int) -> Clause | None:
-    limit = min(len(words), at + lookups.LONGEST)
-    start = _after_leads(words, at)
-    ends = (end for end in range(start + 1, limit + 1) if words.pause(end) or words[end] in JOINERS)
-    end = next(ends, None)
-    command = lookups.lookup(words.part(start, end)) if end and end - start > 1 else None
-    return Clause([command], end) if command and end else None
+    for end in range(at + 1, min(len(words), at + lookups.LONGEST) + 1):
+        if words.pause(end) or words[end] in JOINERS:
+            command = lookups.lookup(words.part(at, end)) if end - at > 1 else None
+            return Clause([command], end) if command else None
+    return None
 
 
-def _sparing(command: Command, spared: list[Target]) -> Command:
-    """After "leave 1", "drop the rest" must not take 1."""
-    if spared and isinstance(command, Commit | Remove) and command.target.kind in ("all", "rest"):
-        excluding = (*command.target.excluding, *spared[:100])
-        return command.model_copy(update={"target": Target(kind="rest", excluding=excluding)})
-    return command
+def _spare_the_named(found: list[Clause]) -> None:
+    """In "save all but drop 2" and "leave 2 and save the rest", 2 must not be saved."""
+    if len(found) > COMMANDS_PER_TURN:
+        return
+    for place, clause in enumerate(found):
+        command = clause.commands[0]
+        if not isinstance(command, Commit | Remove) or command.target.kind not in ("all", "rest"):
+            continue
+        named = [target for other in found for target in other.spared] + [
+            later.target
+            for other in found[place + 1 :]
+            for later in other.commands
+            if isinstance(later, Commit | Remove)
+        ]
+        spared = [target for target in named if target.kind in _EXPLICIT]
+        if len(spared) < len(named) and any(other.spared for other in found[:place]):
+            clause.sure = False
+        if spared:
+            excluding = (*command.target.excluding, *spared)
+            target = Target(kind=command.target.kind, excluding=excluding)
+            clause.commands[0] = command.model_copy(update={"target": target})

@@ -34,6 +34,7 @@ LABELS = Phrases(
     typos="number",
 )
 _NOUN = Phrases(f"{_HELD} {_ITEM}, {_HELD} {_ITEMS}, thing, bit, fact")
+_DESCRIBED = Phrases(f"{_ITEM}, {_ITEMS}, thing, bit, fact, reminder")
 _ABOUT = Phrases(f"""
     (the|that|my) {_HELD} (one|note|item|entry|draft|thing|bit)
     (about|on|with|regarding|mentioning|saying|that says|that mentions|which says|for)
@@ -70,7 +71,7 @@ _AND = Phrases("and (also|), &, +, plus, as well as")
 _ARTICLES = vocabulary("the my that our")
 _NO_DESCRIPTION = vocabulary("""
     and or but then to from for of in on at with is was are it one other next previous wrong right
-    same new old whole only remaining save drop
+    same new old whole only remaining held pending unsaved save drop
 """)
 _AFTER_TOPIC = vocabulary("""
     and or but then to with from please pls thanks too now instead because should is was it
@@ -198,7 +199,7 @@ def _description(words: Words, at: int) -> Found | None:
     if words[at] not in _ARTICLES or _SETS["all"].match(words, at):
         return None
     for end in range(at + 1, at + 2 + _LONGEST_DESCRIPTION):
-        if after := _NOUN.match(words, end):
+        if after := _DESCRIBED.match(words, end):
             return (described(words, at + 1, end), after) if end > at + 1 else None
         if words[end] in _NO_DESCRIPTION or words.pause(end):
             break

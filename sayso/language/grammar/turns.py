@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from sayso.language import grants, spans
-from sayso.language.grammar import answers, holds, lookups, sentences, sequence
+from sayso.language.grammar import answers, choices, holds, lookups, sentences, sequence, targets
 from sayso.language.grammar.corrections import bare, correction
 from sayso.language.grammar.courtesy import FILLERS
 from sayso.language.grammar.lookalikes import musing
@@ -85,16 +85,15 @@ def _quoted_change(words: Words) -> Parse | None:
 
 def _answer(words: Words, scene: Scene) -> Parse | None:
     text = words.text
-    if scene.question in ("which_item", "which_span"):
-        if (option := answers.choice(words, scene)) is not None:
-            return _one(Affirm(bare=False, option=option), text, exact=True)
+    if scene.options and (option := choices.choice(words, scene)) is not None:
+        return _one(Affirm(bare=False, option=option), text, exact=True)
     if answers.is_bare_yes(words):
         return _one(Affirm(), text, exact=True)
     if answers.is_bare_no(words):
         return _one(Decline(), text, exact=True)
     if scene.question is None:
         return None
-    if meant := answers.by_command(words, scene):
+    if meant := choices.by_command(words, scene):
         return Parse(_sharing(meant, text))
     if fixed := correction(words, scene.subject, expected=scene.question in _ABOUT_AN_EDIT):
         agrees = answers.opens_with_yes(words)
@@ -137,7 +136,7 @@ def _commands(words: Words, scene: Scene, start: int = 0) -> Parse | None:
         return _one(_doubt(commands[0] if len(commands) == 1 else None), text[offset:])
 
     parts: list[Part] = []
-    if scene.question and not start and (cut := answers.before_commands(words, commands)):
+    if scene.question and not start and (cut := choices.before_commands(words, commands)):
         offset = words.offset(cut)
         answer = Affirm(bare=False) if answers.opens_with_yes(words) else Decline(bare=False)
         parts.append(Part(answer, text[:offset]))
@@ -165,8 +164,12 @@ def _note_then_commands(words: Words, scene: Scene) -> Parse | None:
     said = words.text[: words.offset(cut)]
     if (found := lookups.lookup(head)) or (found := _revocation(head)):
         return Parse((Part(found, said), *commands.parts))
-    if answers.answer(head) or sentences.small_talk(head):
-        return _one(_doubt(first), words.text)
+    if (verdict := answers.answer(head)) or sentences.small_talk(head):
+        # "Looks good, save it" and "that's wrong, drop it" only comment on the command.
+        fitting = "yes" if isinstance(first, Commit) else "no"
+        if verdict and verdict.kind != fitting:
+            return _one(_doubt(first), words.text)
+        return Parse((Part(first, said + commands.parts[0].words), *commands.parts[1:]))
     if not _may_precede(head, words.pause(cut), asked_for):
         return None
     note = asked_for or holds.plain_note(head)
@@ -226,7 +229,9 @@ def _sentence(words: Words, scene: Scene) -> Parse:
         if fixed.sure or scene.subject:
             return _one(change if fixed.sure else _doubt(change), text)
     if topic := sentences.small_talk(words):
-        return _one(Converse(topic=topic), text)
+        return _one(
+            _doubt() if scene.question and topic == "other" else Converse(topic=topic), text
+        )
     if not words.keys:
         return _one(Converse(), text)
     if thought := musing(words):
@@ -244,7 +249,11 @@ def _reply(words: Words, scene: Scene) -> Parse | None:
             return _one(Decline(bare=False), text)
         return _one(Converse(topic="doubt" if found.kind == "doubt" else "other"), text)
     if scene.question is None:
-        return None
+        # "No, the kitchen" objects to something, but does not say what.
+        objects = words[0] == "no" and words.pause(1) and len(words) <= 3
+        return _one(_doubt(), text) if objects and scene.subject else None
+    if scene.options and (named := targets.target(words, 0)) and named[1] == len(words):
+        return _one(_doubt(), text)
     if answers.opens_with_no(words) and not answers.amends(words):
         return _one(Decline(bare=False), text)
     if answers.opens_with_no(words) or answers.opens_like_an_answer(words):
@@ -275,8 +284,7 @@ def _looks_jotted(words: Words) -> bool:
     """Shorthand like "Dentist on Friday at 3pm", or a script that the model cannot read."""
     if not any(word.isascii() for word in words.keys):
         return True
-    figures = any(word[0].isdigit() or word.endswith("day") for word in words.keys)
-    return figures and _ADDRESSING.isdisjoint(words.keys)
+    return any(map(sentences.is_figure, words.keys)) and _ADDRESSING.isdisjoint(words.keys)
 
 
 def _question_after_a_statement(words: Words) -> Recall | None:
