@@ -4,6 +4,7 @@ from importlib.metadata import version
 from typing import Literal
 
 from fastapi import APIRouter, FastAPI
+from starlette.routing import Route
 
 from sayso.bridge import assertions, browse, callers, errors, pages, signin, sockets, turns
 from sayso.bridge.context import Parts
@@ -25,7 +26,7 @@ def bridge_app(parts: Parts, health: APIRouter, mcp: McpEndpoint) -> FastAPI:
     app = health_app(health)
     app.state.parts = parts
     app.add_middleware(Guard, settings=parts.settings)
-    app.router.add_route("/mcp", mcp)
+    app.router.routes.append(Route("/mcp", mcp))
     for module in (turns, sockets, assertions, callers, browse, signin, pages):
         app.include_router(module.router, responses={"4XX": {"model": Error}})
     return app

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sayso.handlers.step import Verdict
-from sayso.schemas.records import Write
+from sayso.schemas.records import Brief, Write
 from sayso.schemas.steps import StepResult
 from sayso.store import chain
 from sayso.store.database import Connection
@@ -28,7 +28,7 @@ class Batch:
         own, seq, state = job.step.engagement_id, job.step.seq, job.state
         result = _step_result(job, verdict)
         versions = [_version_row(job, write) for write in verdict.writes]
-        briefs = _brief_rows(job, verdict)
+        briefs = [_brief_row(job, verdict.brief)] if verdict.brief else []
         texts = job.step.intent.model_dump_json(), result.model_dump_json()
         final = not verdict.remaining
         digest = chain.digest(job.turn.salt, *texts)
@@ -80,22 +80,40 @@ def _step_result(job: Job, verdict: Verdict) -> StepResult:
 
 def _version_row(job: Job, write: Write) -> VersionRow:
     item = write.item
+    capability, scope, approval_mode = terms(item)
     return VersionRow(
-        *(item.engagement_id, item.number, item.version, item.version - 1 or None),
-        *(item.kind, item.state, item.content, item.about_me, *terms(item)),
-        *(write.actor_kind, write.actor_name, list(write.authority) if write.authority else None),
-        *(job.step.engagement_id, job.step.seq, job.step.step, job.now),
-        chain.digest(job.turn.salt, item.content),
+        engagement_id=item.engagement_id,
+        number=item.number,
+        version=item.version,
+        was_revision_of=item.version - 1 or None,
+        kind=item.kind,
+        state=item.state,
+        content=item.content,
+        about_me=item.about_me,
+        capability=capability,
+        scope=scope,
+        approval_mode=approval_mode,
+        actor_kind=write.actor_kind,
+        actor_name=write.actor_name,
+        authority=list(write.authority) if write.authority else None,
+        cause_id=job.step.engagement_id,
+        seq=job.step.seq,
+        step=job.step.step,
+        created_at=job.now,
+        digest=chain.digest(job.turn.salt, item.content),
     )
 
 
-def _brief_rows(job: Job, verdict: Verdict) -> list[BriefRow]:
-    if (brief := verdict.brief) is None:
-        return []
-    return [
-        BriefRow(
-            *(job.step.engagement_id, brief.version, brief.content, brief.notes),
-            *(brief.actor_kind, list(brief.authority) if brief.authority else None),
-            *(job.step.seq, job.step.step, job.now, chain.digest(job.turn.salt, brief.content)),
-        )
-    ]
+def _brief_row(job: Job, brief: Brief) -> BriefRow:
+    return BriefRow(
+        engagement_id=job.step.engagement_id,
+        version=brief.version,
+        content=brief.content,
+        notes=brief.notes,
+        actor_kind=brief.actor_kind,
+        authority=list(brief.authority) if brief.authority else None,
+        seq=job.step.seq,
+        step=job.step.step,
+        created_at=job.now,
+        digest=chain.digest(job.turn.salt, brief.content),
+    )
