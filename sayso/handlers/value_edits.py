@@ -79,11 +79,11 @@ def same_value(note: str, old: str, new: str) -> list[Swap]:
         if same:
             fitted = _own_kind(note, [span], replacement[0]) if len(replacement) == 1 else []
             swaps += fitted or [Swap(span.start, span.end, new, span.text)]
-        elif wanted.kind == "number" and "figure" in span.parts:
-            if span.part("figure") == wanted.text and re.fullmatch(r"[\d.,:]+", new):
-                swaps.append(Swap(*span.parts["figure"], new, span.text))
-            elif span.part("figure") == wanted.text:
-                swaps.append(Swap(span.start, span.end, new, span.text))
+        elif "figure" in span.parts and span.part("figure") == wanted.text:
+            # In "9am", 9 to 10 keeps the "am" and 9 to 2pm does not.
+            keeps_unit = re.fullmatch(r"[\d.,:]+", new)
+            start, end = span.parts["figure"] if keeps_unit else (span.start, span.end)
+            swaps.append(Swap(start, end, new, span.text))
     return swaps
 
 

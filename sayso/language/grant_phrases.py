@@ -33,7 +33,8 @@ GRANT_PREFIXES = (
     | phrases("i|i hereby|i now|ill|i will", "allow|authorize|authorise|permit|trust", "you to")
     | phrases("im|i am", "allowing you to|authorizing you to|authorising you to|letting you")
     | phrases("i let you|ill let you")
-    | phrases("its|it is|im|i am", _FINE + "|happy", "|with me|by me", "for you to|if you|with you")
+    | phrases("its|it is", _FINE, "for you to|if you|with me if you|by me if you")
+    | phrases("im|i am", _FINE + "|happy", "for you to|if you|with you")
     | phrases("happy for you to")
     | phrases("i dont mind|i do not mind", "you|if you")
     | phrases("dont hesitate to|do not hesitate to")
@@ -46,6 +47,7 @@ REVOKING_PREFIXES = (
     phrases(_YOU, "cant|cannot|mustnt|shouldnt|maynt|must not|should not|shall not")
     | phrases(_YOU, "must|should|shall", "never|no longer")
     | phrases(_YOU, "no longer|never", "can|may")
+    | phrases("dont|do not", "think you should")
     | phrases(_YOU_ARE, "not|no longer|never", _ALLOWED + "|supposed|", "to")
     | phrases("you arent", _ALLOWED + "|supposed", "to")
     | phrases(_YOU_ARE, "forbidden|banned|barred|prohibited", "to|from")
@@ -60,6 +62,10 @@ REVOKING_PREFIXES = (
 # These revoke only as an order to Sayso, which "we never render on time" is not.
 STOPS = phrases("stop|quit|cease|no more|enough|turn off|switch off|disable")
 PROHIBITIONS = phrases("dont|do not|never|no longer")
+WHOLE_REVOCATIONS: dict[Phrase, Capability] = {
+    ("no", "more", "briefs"): "render",
+    ("no", "more", "briefs", "please"): "render",
+}
 SOFTENERS = words("please pls kindly just now also ever automatically auto all the with keep")
 OPENERS = words(
     "ok okay so and but then actually hey sayso no yes thanks well um uh oh right enough sorry wait"
@@ -74,11 +80,12 @@ REQUESTS = (
 NEGATIONS = words("not never no neither nor dont cant cannot wont stop quit cease avoid skip")
 HEDGES = words("hardly barely scarcely rarely seldom")
 DISOWNING = phrases(
-    "dont|do not|didnt|did not|never|not|doesnt|isnt|havent|no longer",
+    "dont|didnt|doesnt|isnt|havent|wouldnt|never|not|no longer|nobody|no one",
     "|really|ever|actually",
-    "think|believe|feel|say|said|saying|mean|meant|agree|agreed|sure|true|told you|tell you",
+    "think|thinks|believe|feel|like|say|says|said|"
+    "saying|mean|meant|agree|agreed|sure|true|told you|tell you",
     "|that",
-) | phrases("doubt|no way|nobody said|no one said", "|that")
+) | phrases("doubt|no way", "|that")
 
 SUBJECTS = words("i we they he she")
 CLAUSE_OPENERS = SUBJECTS | words(
@@ -99,6 +106,7 @@ _MAKE = (
     "make|making|create|creating|generate|generating|produce|producing|prepare|preparing|"
     "write|writing|compile|compiling|put together|putting together"
 )
+_KIND_OF = "|meeting|detailed|short|brief|quick|running|new|draft"
 _THINGS = "things|stuff|anything|everything|facts|notes|details|ideas|what i say"
 
 ONE_OFF_ACTIONS: dict[Capability, frozenset[Phrase]] = {
@@ -113,14 +121,15 @@ OPEN_ACTIONS: dict[Capability, frozenset[Phrase]] = {
     | phrases("summarize|summarise|summarizing|summarising"),
 }
 PLAIN_ACTIONS: dict[Capability, frozenset[Phrase]] = {
-    "take_notes": phrases(_TAKE, "|some|any|more|any more|your own|a few|my|meeting", "notes")
+    "take_notes": phrases(_TAKE, "|some|any|more|any more|your own|a few|my", _KIND_OF, "notes")
+    | phrases("note|noting|record|recording", "things|facts|anything|what i say")
     | phrases(_NOTE, _THINGS, "down")
     | phrases("hold drafts|holding drafts|note taking|notetaking|take_notes"),
     "render": phrases("write|writing", _THINGS, "up")
     | phrases(_MAKE, "|a|the|new|a new|any|me a", "brief|briefs|summary|summaries|reports"),
 }
 # Every action holds one of these, so most turns are passed over after one search.
-ACTION_STEMS = ("not", "jot", "writ", "render", "draft", "summar", "brief", "report")
+ACTION_STEMS = ("not", "jot", "writ", "record", "render", "draft", "summar", "brief", "report")
 
 GENERAL_OBJECTS = words(
     "anything things stuff notes brief briefs report reports summary summaries documents anymore "

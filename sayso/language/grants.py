@@ -103,6 +103,8 @@ def _prefixed(phrases: frozenset[Phrase], action: _Action) -> tuple[int, Phrase]
 def _revocation(clauses: list[Phrase]) -> Revocation | None:
     revoked: list[Capability] = []
     for clause in clauses:
+        if capability := known.WHOLE_REVOCATIONS.get(clause):
+            revoked.append(capability)
         if withdrawal := _withdrawal(clause):
             if not withdrawal.capabilities:
                 return withdrawal

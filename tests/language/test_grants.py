@@ -14,7 +14,7 @@ NOTES, RENDER = "take_notes", "render"
     [
         ("You can take notes", NOTES),
         ("you may jot things down", NOTES),
-        ("u can keep notes", NOTES),
+        ("u can keep detailed notes", NOTES),
         ("You’re allowed to write things down for me", NOTES),
         ("youre welcome to take some notes", NOTES),
         ("I give you permission to take notes.", NOTES),
@@ -120,6 +120,8 @@ def test_near_misses(text):
         ("ok please stop rendering", (RENDER,)),
         ("Could you stop taking notes?", (NOTES,)),
         ("no more note-taking", (NOTES,)),
+        ("No more briefs", (RENDER,)),
+        ("I wouldn't say you can render", (RENDER,)),
         ("Don't take notes any more", (NOTES,)),
         ("do not draft any reports", (RENDER,)),
         ("I withdraw your permission to render", (RENDER,)),
@@ -192,6 +194,13 @@ def test_a_grant_never_crosses_a_clause(prefix, mark, action):
 @given(st.text(), prefixes, said(grant_phrases.REVOKING_PREFIXES), actions, actions)
 def test_a_revocation_anywhere_wins(noise, prefix, revoking, granted, revoked):
     assert isinstance(match(f"{prefix} {granted}. {noise}. {revoking} {revoked}"), Revocation)
+
+
+def test_every_prefix_is_within_reach():
+    for prefix in grant_phrases.GRANT_PREFIXES:
+        assert isinstance(match(" ".join(prefix) + " render"), Grant), prefix
+    for prefix in grant_phrases.REVOKING_PREFIXES:
+        assert isinstance(match(" ".join(prefix) + " render"), Revocation), prefix
 
 
 def test_the_quick_search_passes_over_no_action():

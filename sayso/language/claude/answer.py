@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from sayso.schemas.base import Frozen, Topic
+from sayso.schemas.base import Frozen, Topic, Verb
 from sayso.schemas.intents import Number
 from sayso.schemas.limits import COMMANDS_PER_TURN
 
@@ -12,25 +12,7 @@ from sayso.schemas.limits import COMMANDS_PER_TURN
 class Suggestion(Frozen):
     """One command of the turn."""
 
-    verb: Literal[
-        "add_knowledge",
-        "remember_about_me",
-        "show_held",
-        "commit_assertion",
-        "change_assertion",
-        "discard_held",
-        "retract_assertion",
-        "affirm",
-        "decline",
-        "recall",
-        "orient",
-        "history",
-        "show_grants",
-        "revoke_delegation",
-        "render",
-        "help",
-        "general_conversation",
-    ]
+    verb: Verb
     words: str = ""
     target: Literal[
         "that", "those", "numbers", "all", "both", "rest", "positions", "description"

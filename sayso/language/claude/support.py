@@ -143,6 +143,8 @@ def _command(suggestion: Suggestion, words: str, rest: str, scene: Scene) -> Com
             return Show(verb=suggestion.verb)
         case "general_conversation":
             return Converse(topic=suggestion.topic)
+        case "import_notes":  # a form of turn, never something said
+            return None
 
 
 def _note(quoted: str, words: str) -> str | None:
