@@ -64,7 +64,7 @@ async def mend_typos(
     if not slips or not scope.trigrams:
         return terms
     rows = await connection.fetch(query("alike_terms"), scope.shelves, slips)
-    rated = sorted((SequenceMatcher(None, *row).ratio(), *row) for row in rows)
+    rated = sorted((SequenceMatcher(None, slip, stem).ratio(), slip, stem) for slip, stem in rows)
     least = TYPO_LIKENESS if embedder else TYPO_LIKENESS_UNAIDED
     mended = {
         slip: stem for likeness, slip, stem in rated if likeness >= least and slip[0] == stem[0]

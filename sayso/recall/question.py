@@ -48,7 +48,7 @@ def read_question(text: str) -> Question:
         subject = subject[lead_in.end() :]
     if " ".join(fold(subject).split()).removesuffix(" please") in _THE_ASKER:
         return Question("the asker", subject, [])
-    if asked and not subject:
+    if not subject and "what" in asked.lower():  # "What do you know?", but not "please".
         return Question("everything", subject, [])
     words = query_words(_ASKING_UNSPACED.sub(" ", subject))
     naming = [word for word in words if word not in _ASKING]

@@ -4,6 +4,7 @@ SET LOCAL enable_seqscan = off;
 SET LOCAL enable_sort = off;
 SET LOCAL enable_hashjoin = off;
 SET LOCAL enable_mergejoin = off;
+SET LOCAL enable_bitmapscan = on; -- The only way into the trigram index.
 SET LOCAL jit = off;
 SET LOCAL plan_cache_mode = force_generic_plan;
 -- What a crash loses here is still in the queue, or is still without its vector.

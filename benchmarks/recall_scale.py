@@ -1,0 +1,138 @@
+"""How long one search takes among 10,000 notes in an engagement, and among 100,000.
+
+The notes are synthetic: a person, a deed, a thing and a place, drawn so that a few words are in
+thousands of notes and most are rare. To spare minutes of model time, a note's vector is the sum
+of the model's vectors for those four parts, and the graph is built in one go. The words are
+filed, and the questions embedded and answered, by the product's own code.
+"""
+
+import asyncio
+import itertools
+import random
+import time
+from datetime import UTC, datetime
+
+import numpy as np
+
+from sayso.language.embedding import Embedder, unit
+from sayso.recall.filing import file_words
+from sayso.recall.indexer import BEFORE_EVERY_SHELF
+from sayso.recall.search import Search
+from sayso.recall.shelves import query, transaction
+from sayso.store.database import Pool, open_pool
+
+SIZES = (10_000, 100_000)
+QUESTIONS = 120
+BATCH = 2_000
+
+_SYLLABLES = "ka lo mi ra ten vor shi del an bru fen gil os pa tur wen"
+_DEEDS = """bought sold painted repaired borrowed lost found cleaned ordered returned moved packed
+    measured photographed insured delivered inspected replaced donated wrapped"""
+_QUALITIES = "red blue green old new small large wooden broken spare heavy antique"
+_OBJECTS = """bicycle ladder piano kettle passport camera sofa lamp tent guitar printer mirror
+    suitcase drill carpet clock laptop stove umbrella telescope desk helmet canoe blanket vase"""
+_ROOMS = "garage attic office market station harbour library workshop kitchen school"
+
+NAMES = ["".join(parts).title() for parts in itertools.product(_SYLLABLES.split(), repeat=3)]
+random.Random(0).shuffle(NAMES)
+PARTS = (
+    NAMES[:3_000],
+    _DEEDS.split(),
+    [f"{quality} {thing}" for thing in _OBJECTS.split() for quality in _QUALITIES.split()],
+    [f"{town} {room}" for town in NAMES[3_000:3_100] for room in _ROOMS.split()],
+)
+ASKED = (
+    "what do you know about {person}?",
+    "who {deed} the {thing}?",
+    "where is the {thing} that {person} {deed}?",
+    "what happened at the {place}?",
+    "tell me about {misspelt}",
+    "what is the boiling point of nitrogen?",
+)
+
+
+async def measure(database_url: str, embedder: Embedder | None) -> dict[int, list[float]]:
+    """Seconds for each search, by number of notes. Needs an empty, migrated database."""
+    drawn = _draw(max(SIZES))
+    seconds = {}
+    async with open_pool(database_url) as pool:
+        engagement_id = await pool.fetchval(
+            "INSERT INTO engagements (operator, name) VALUES ('bench', 'recall') RETURNING id"
+        )
+        for loaded, size in itertools.pairwise((0, *SIZES)):
+            await _add_notes(pool, engagement_id, drawn[loaded:size], loaded + 1)
+            if embedder and await pool.fetchval("SELECT vectors FROM recall_features"):
+                await _add_vectors(pool, embedder, drawn[loaded:size], loaded + 1)
+            await pool.execute("VACUUM ANALYZE")
+            seconds[size] = await _ask(Search(pool, embedder), engagement_id, drawn)
+    return seconds
+
+
+def _draw(count: int) -> np.ndarray:
+    """For each note, an index into each of PARTS, by Zipf's law."""
+    generator = np.random.default_rng(0)
+    odds = [1 / np.arange(1, len(part) + 1) for part in PARTS]
+    return np.stack([generator.choice(len(p), count, p=p / p.sum()) for p in odds], axis=1)
+
+
+def _parts(note: np.ndarray) -> dict[str, str]:
+    chosen = (part[index] for part, index in zip(PARTS, note, strict=True))
+    return dict(zip(("person", "deed", "thing", "place"), chosen, strict=True))
+
+
+async def _add_notes(pool: Pool, engagement_id: int, drawn: np.ndarray, first: int) -> None:
+    await pool.execute(
+        """INSERT INTO items (engagement_id, number, operator, version, kind, state, content,
+                              about_me, seq, client, said_at, fingerprint, topic)
+           SELECT $1, $2 + n - 1, 'bench', 2, 'note', 'committed', content, false, n, 'bench',
+                  $4, n, n
+           FROM unnest($3::text[]) WITH ORDINALITY AS given (content, n)""",
+        engagement_id,
+        first,
+        ["{person} {deed} the {thing} at the {place}".format(**_parts(note)) for note in drawn],
+        datetime.now(UTC),
+    )
+    while True:
+        async with transaction(pool) as connection:
+            entries = await connection.fetch(query("queued_next"), BEFORE_EVERY_SHELF, BATCH)
+            if not entries:
+                return
+            await file_words(connection, entries)
+
+
+async def _add_vectors(pool: Pool, embedder: Embedder, drawn: np.ndarray, first: int) -> None:
+    part_vectors = [await asyncio.to_thread(embedder.encode, part) for part in PARTS]
+
+    def rows():
+        for number, note in enumerate(drawn, first):
+            summed = sum(vectors[index] for vectors, index in zip(part_vectors, note, strict=True))
+            yield number, unit(summed).tolist()
+
+    async with pool.acquire() as connection, connection.transaction():
+        await connection.execute(
+            "CREATE TEMPORARY TABLE made (number integer, embedding real[]) ON COMMIT DROP"
+        )
+        await connection.copy_records_to_table("made", records=rows())
+        await connection.execute(
+            """DROP INDEX recall_notes_near;
+               UPDATE recall_notes n SET embedding = made.embedding::halfvec
+               FROM made WHERE made.number = n.number"""
+        )
+    await pool.execute("SET LOCAL maintenance_work_mem = '400MB'; SELECT recall_extend()")
+
+
+async def _ask(search: Search, engagement_id: int, drawn: np.ndarray) -> list[float]:
+    """The same questions at every size, about notes that every size has. The first pass warms."""
+    questions = []
+    for note, asked in zip(drawn[: min(SIZES) : 7][:QUESTIONS], itertools.cycle(ASKED)):
+        parts = _parts(note)
+        misspelt = parts["person"] + parts["person"][-1]
+        questions.append((asked.format(**parts, misspelt=misspelt), asked != ASKED[-1]))
+    seconds = []
+    for question, answerable in questions * 2:
+        started = time.perf_counter()
+        found = await search.find(engagement_id, question)
+        seconds.append(time.perf_counter() - started)
+        if answerable and not found:
+            raise RuntimeError(f"nothing was found for {question!r}")
+    return seconds[len(questions) :]

@@ -1,0 +1,92 @@
+import asyncio
+import logging
+
+from sayso.recall.filing import file_vectors
+from sayso.recall.indexer import BUSY_SECONDS, BUSY_TURNS, FILED_AT_ONCE, Indexer, run_indexer
+
+
+async def until(pool, condition):
+    async with asyncio.timeout(60):
+        while not await pool.fetchval(f"SELECT {condition}"):  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+
+
+async def test_a_draft_queues_nothing(notebook, pool):
+    await notebook.save("The boiler leaks", state="held")
+    await notebook.save("The boiler leaks", number=1, state="discarded")
+    assert await pool.fetchval("SELECT count(*) FROM recall_queue") == 0
+
+
+async def test_a_retracted_note_leaves_no_word_in_the_index(notebook, pool):
+    await notebook.save("The boiler leaks", "The roof leaks")
+    await notebook.index_everything()
+    await notebook.save("The boiler leaks", number=1, state="retracted")
+    await notebook.index_everything()
+
+    for table in ("recall_terms", "recall_postings"):
+        assert {row["term"] for row in await pool.fetch(f"TABLE {table}")} == {"roof", "leak"}
+    assert await pool.fetchval("SELECT array_agg(number) FROM recall_notes") == [2]
+
+
+async def test_an_old_text_is_not_embedded_for_a_new_version(notebook, pool, embedder):
+    await notebook.save("The boiler leaks")
+    await Indexer(pool, None).work()
+    stale = await pool.fetch("SELECT shelf, number, engagement_id, version FROM recall_notes")
+    await notebook.save("The piano needs tuning", number=1)
+    await Indexer(pool, None).work()
+
+    assert await file_vectors(pool, embedder, stale) == 0
+    assert await pool.fetchval("SELECT count(embedding) FROM recall_notes") == 0
+
+
+async def test_embedding_waits_while_the_pipeline_is_busy(notebook, pool, embedder):
+    await notebook.save("The boiler leaks")
+    await pool.execute("INSERT INTO open_turns SELECT 1, generate_series(1, $1)", BUSY_TURNS)
+    indexer = Indexer(pool, embedder)
+    assert [await indexer.work() for _ in range(3)] == [BUSY_SECONDS] * 3
+    assert await pool.fetchval("SELECT count(embedding) FROM recall_notes") == 0
+
+    await pool.execute("DELETE FROM open_turns")
+    await indexer.work()
+    assert await pool.fetchval("SELECT count(embedding) FROM recall_notes") == 1
+
+
+async def test_an_import_does_not_hold_up_another_engagement(open_notebook, pool):
+    importer, other = await open_notebook("importer"), await open_notebook("other")
+    await importer.save(*(f"Invoice {n}" for n in range(4 * FILED_AT_ONCE)))
+    await other.save("The boiler leaks")
+    indexer = Indexer(pool, None)
+    await indexer.work()
+    await indexer.work()
+    assert await pool.fetchval("SELECT count(*) FROM recall_notes WHERE shelf = $1", other.id) == 1
+
+
+async def test_several_indexers_keep_up_with_edits(notebook, pool, embedder, caplog):
+    indexers = [asyncio.create_task(run_indexer(pool, embedder)) for _ in range(3)]
+    try:
+        for colour in ("red", "green", "blue"):
+            await notebook.save(*(f"Door {n} is {colour}" for n in range(60)), number=1)
+            await notebook.find("door")
+        await until(pool, "count(embedding) = 60 AND min(version) = 3 FROM recall_notes")
+    finally:
+        for indexer in indexers:
+            indexer.cancel()
+        await asyncio.wait(indexers)
+    colours = "SELECT term, count(*) FROM recall_postings WHERE term ~ 'red|green|blue' GROUP BY 1"
+    assert dict(await pool.fetch(colours)) == {"blue": 60}
+    assert not [record for record in caplog.records if record.levelno >= logging.WARNING]
+
+
+async def test_the_indexer_outlives_its_connection(notebook, pool, embedder, caplog):
+    await notebook.save("The boiler leaks")
+    waiting = "pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'"
+    async with pool.acquire() as blocker, blocker.transaction():
+        await blocker.execute("LOCK recall_queue")
+        indexer = asyncio.create_task(run_indexer(pool, embedder))
+        await until(pool, f"bool_or(pg_terminate_backend(pid)) FROM {waiting}")
+    try:
+        await until(pool, "count(embedding) = 1 FROM recall_notes")
+    finally:
+        indexer.cancel()
+        await asyncio.wait([indexer])
+    assert "will be retried" in caplog.text
