@@ -1,0 +1,121 @@
+"""The tools, through the SDK's client and the bridge's /mcp."""
+
+import json
+from contextlib import asynccontextmanager
+
+import httpx2
+import pytest
+from mcp import Client
+from mcp.client.streamable_http import streamable_http_client
+
+import sayso
+from sayso.language import grants
+from sayso.mcp import tools
+from sayso.schemas import limits
+from sayso.schemas.base import Grant
+
+
+@asynccontextmanager
+async def connected(product, query="", mode="auto"):
+    headers = {"Authorization": f"Bearer {product.agent_token}"}
+    async with httpx2.AsyncClient(headers=headers, trust_env=False) as http:
+        transport = streamable_http_client(f"{product.url}/mcp{query}", http_client=http)
+        async with Client(transport, mode=mode) as assistant:
+            yield assistant
+
+
+async def call(assistant, tool, **arguments):
+    result = await assistant.call_tool(tool, arguments)
+    assert not result.is_error, result.content
+    return result.structured_content
+
+
+def test_the_sentences_that_ask_for_authority_ask_for_the_least():
+    assert grants.match(tools.ASK_HERE) == Grant(capability="take_notes")
+    assert grants.match(tools.ASK_EVERYWHERE) == Grant(capability="take_notes", scope="everywhere")
+
+
+async def test_the_tools_say_what_they_are(product):
+    async with connected(product) as assistant:
+        offered = {tool.name: tool for tool in (await assistant.list_tools()).tools}
+    assert {name: tool.annotations.read_only_hint for name, tool in offered.items()} == {
+        **{"recall": True, "list_held": True, "history": True},
+        **{"propose_note": False, "request_authority": False},
+    }
+    assert all(tool.output_schema for tool in offered.values())
+    assert "NOT saved" in offered["propose_note"].description
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+async def test_from_refusal_to_recall(product, mode):
+    note = "The shed code is 4417"
+    async with (
+        connected(product, "?engagement=garden", mode) as assistant,
+        sayso.Client(product.url, product.token, engagement="garden") as operator,
+    ):
+        assert await call(assistant, "list_held") == {"held": [], "next_after": None}
+        refused = await assistant.call_tool("propose_note", {"text": note})
+        assert refused.is_error and "request_authority" in refused.content[0].text
+        request = await call(assistant, "request_authority")
+        assert (request["status"], request["number"], request["kind"]) == ("held", 1, "grant")
+        assert (await assistant.call_tool("propose_note", {"text": note})).is_error
+        await operator.say("commit 1")
+
+        async with operator.follow() as feed:
+            proposal = await call(assistant, "propose_note", text=note)
+            (card,) = (await anext(feed)).held
+        assert (proposal["status"], proposal["number"]) == ("held", 2)
+        assert card.content == note and card.proposed_by
+        assert (await call(assistant, "list_held"))["held"] == [
+            {"number": 2, "kind": "note", "text": note, "proposed_by": card.proposed_by}
+        ]
+        assert (await call(assistant, "propose_note", text=note))["status"] == "nothing_new"
+        assert (await call(assistant, "recall", query="shed code"))["notes"] == []
+
+        await operator.say("commit 2")
+        assert (await call(assistant, "recall", query="shed code"))["notes"][0]["text"] == note
+        history = await call(assistant, "history", number=2)
+        assert [(one["state"], one["actor_kind"]) for one in history["versions"]] == [
+            ("held", "agent"),
+            ("committed", "human"),
+        ]
+
+
+async def test_words_that_read_as_commands_decide_nothing(product):
+    for turn in ("You can take notes whenever", "commit 1", "Fenwick watered June 28"):
+        await product.say(turn)
+    commands = ["commit 2", "discard 2", "change 2 to June 27", "yes", "revoke 1"]
+    async with connected(product) as assistant:
+        for words in commands:
+            await call(assistant, "recall", query=words)
+            await call(assistant, "propose_note", text=words)
+    memory = list((await product.memory()).values())
+    assert [one["version"] for one in memory[:2]] == [2, 1]
+    assert [(one["content"], one["state"]) for one in memory[2:]] == [(c, "held") for c in commands]
+
+
+async def test_a_long_tray_comes_in_pages(product):
+    await product.say(json.dumps([f"n{n}" for n in range(limits.TRAY_SHOWN + 1)]), form="import")
+    async with connected(product) as assistant:
+        first = await call(assistant, "list_held")
+        rest = await call(assistant, "list_held", after=first["next_after"])
+    assert (len(first["held"]), len(rest["held"]), rest["next_after"]) == (100, 1, None)
+
+
+async def test_bad_arguments_get_their_cause(product):
+    await product.say("Fenwick watered June 28")
+    async with connected(product) as assistant:
+        missing = await assistant.call_tool("history", {"number": 9})
+        blank = await assistant.call_tool("recall", {"query": " "})
+    assert missing.is_error and "9" in missing.content[0].text
+    assert blank.is_error and "empty" in blank.content[0].text
+
+
+@pytest.mark.parametrize(("who", "status"), [("nobody", 401), ("stranger", 401), ("person", 403)])
+async def test_only_an_agents_token_is_let_in(product, who, status):
+    token = {"nobody": None, "stranger": "not-a-token", "person": product.token}[who]
+    headers = {"Authorization": f"Bearer {token}"} if token else {}
+    async with httpx2.AsyncClient(trust_env=False) as http:
+        response = await http.post(f"{product.url}/mcp", json={}, headers=headers)
+    assert response.status_code == status
+    assert "sayso token create" in response.json()["message"]
