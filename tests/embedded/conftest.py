@@ -26,7 +26,7 @@ async def main(settings):
             print("interrupted", flush=True)
             await asyncio.to_thread(sys.stdin.readline)
 
-settings = Settings(data_dir=sys.argv[1], database_url=None, redis_url=None)
+settings = Settings(data_dir=sys.argv[1])
 for uid in map(int, sys.argv[2:]):
     os.setgroups([])
     os.setgid(uid)
@@ -35,14 +35,10 @@ asyncio.run(main(settings))
 """
 
 
-def private_settings(data_dir):
-    return Settings(data_dir=data_dir, database_url=None, redis_url=None)
-
-
 @pytest.fixture(scope="session")
 async def blank_folder(tmp_path_factory):
     """Copying a data folder is quicker than making one."""
-    settings = private_settings(tmp_path_factory.mktemp("blank") / "data")
+    settings = Settings(data_dir=tmp_path_factory.mktemp("blank") / "data")
     async with own_servers(settings):
         return settings.data_dir
 
@@ -54,7 +50,7 @@ async def new_folder(blank_folder, tmp_path):
     def make(name="data", *, with_database=True):
         if with_database:
             shutil.copytree(blank_folder, tmp_path / name)
-        made.append(private_settings(tmp_path / name))
+        made.append(Settings(data_dir=tmp_path / name))
         return made[-1]
 
     made = []

@@ -1,14 +1,13 @@
 """Ways to look at private servers from outside."""
 
 import asyncio
-import os
-import subprocess
-import sys
 from contextlib import suppress
 
 import asyncpg
 import psutil
 from redis.asyncio import from_url
+
+from tests.support import process
 
 
 async def query(url, statement, *values):
@@ -36,25 +35,13 @@ async def eventually(check):
 
 def processes_in(folder):
     found = psutil.process_iter(["cwd"])
-    return [process for process in found if f"{process.info['cwd']}/".startswith(f"{folder}/")]
+    return [each for each in found if f"{each.info['cwd']}/".startswith(f"{folder}/")]
 
 
-async def start_sayso(settings, *words, **environment):
-    inherited = {name: value for name, value in os.environ.items() if not name.endswith("_URL")}
-    return await asyncio.create_subprocess_exec(
-        *(sys.executable, "-m", "sayso", *map(str, words), "--data-dir", settings.data_dir),
-        env=inherited | environment,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-    )
-
-
-async def sayso(settings, *words, **environment):
-    process = await start_sayso(settings, *words, **environment)
-    out, err = await process.communicate()
-    return subprocess.CompletedProcess(words, process.returncode, out.decode(), err.decode())
+async def sayso(settings, *words):
+    return await process.sayso(*words, "--data-dir", settings.data_dir)
 
 
 def refusal(done):
-    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1), done
-    return done.stderr
+    assert (done.code, done.out, done.err.count("\n")) == (1, "", 1), done
+    return done.err

@@ -1,15 +1,19 @@
+import asyncio
+import os
 import shutil
 from contextlib import asynccontextmanager
 
 import asyncpg
+import httpx
 import psutil
 import pytest
-from sayso.store.migrate import migrate
 
 from sayso.embedded.archive import back_up, restore
 from sayso.embedded.servers import own_servers, reach_servers
 from sayso.errors import SaysoError
-from tests.embedded.probes import eventually, query, refusal, sayso, start_sayso
+from sayso.store.migrate import migrate
+from tests.embedded.probes import eventually, query, refusal, sayso
+from tests.support.process import SAYSO, Serve
 
 NAMES = "SELECT array_agg(name) FROM engagements"
 ADD = "INSERT INTO engagements (operator, name) VALUES ('me', $1)"
@@ -34,13 +38,41 @@ async def stalled_backup(settings, url, file, **environment):
     """A `sayso backup` whose pg_dump waits for a table until the block ends."""
     blocker = await asyncpg.connect(url)
     await blocker.execute("BEGIN; LOCK engagements")
-    process = await start_sayso(settings, "backup", file, **environment)
+    process = await asyncio.create_subprocess_exec(
+        *SAYSO, "backup", file, "--data-dir", settings.data_dir, env=os.environ | environment
+    )
     try:
         waiting = "SELECT pid FROM pg_locks WHERE NOT granted"
         yield process, await eventually(lambda: query(url, waiting))
     finally:
         await blocker.close()
         await process.communicate()
+
+
+async def test_round_trip_through_the_product(private, new_folder, shelf):
+    async def say(serve, token, turn_id, text):
+        async with httpx.AsyncClient(headers={"Authorization": f"Bearer {token}"}) as http:
+            turn = {"turn_id": turn_id, "text": text}
+            answer = await http.post(
+                f"{serve.url}/v1/engagements/main/turns", json=turn, timeout=30
+            )
+            return answer.raise_for_status().json()
+
+    without_model = {"SAYSO_LOCAL_MODEL": "false"}
+    async with Serve(private.data_dir, without_model) as first:
+        await say(first, first.token, "a", "note: the ferry leaves at nine")
+        await say(first, first.token, "b", "note: der Schlüssel liegt im Schuppen")
+        saved = await say(first, first.token, "c", "commit 1")
+        assert "Saved 1" in saved["companion_message"]
+        assert (await sayso(private, "backup", shelf / "a")).code == 0
+
+    copy = new_folder("copy", with_database=False)
+    assert (await sayso(copy, "restore", shelf / "a")).code == 0
+    async with Serve(copy.data_dir, without_model) as second:
+        assert await say(second, first.token, "c", "commit 1") == saved
+        message = (await say(second, first.token, "d", "commit 2"))["companion_message"]
+        assert "Saved 2" in message
+        assert "der Schlüssel liegt im Schuppen" in message
 
 
 async def test_a_live_backup_holds_what_was_committed(private, live, new_folder, shelf):
@@ -63,7 +95,7 @@ async def test_only_force_replaces_a_file(private, live, shelf):
     (shelf / "a").write_text("earlier")
     assert "--force" in refusal(await sayso(private, "backup", shelf / "a"))
     assert (shelf / "a").read_text() == "earlier"
-    assert (await sayso(private, "backup", shelf / "a", "--force")).returncode == 0
+    assert (await sayso(private, "backup", shelf / "a", "--force")).code == 0
     assert (shelf / "a").read_bytes().startswith(b"PGDMP")
 
 

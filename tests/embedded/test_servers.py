@@ -79,7 +79,7 @@ async def test_a_long_odd_path_gets_short_urls(new_folder):
     settings = new_folder("my notes, 100% 'mine' & дом?/" + "x" * 120, with_database=False)
     async with own_servers(settings) as urls:
         assert await ping(urls.redis)
-        printed = (await sayso(settings, "db", "url")).stdout.strip()
+        printed = (await sayso(settings, "db", "url")).out.strip()
         psql = await asyncio.create_subprocess_exec(
             await installed_programs(settings) / "psql", printed, "-qc", "CREATE TABLE seen ()"
         )
@@ -91,7 +91,7 @@ async def test_a_long_odd_path_gets_short_urls(new_folder):
 async def test_db_url_names_either_server_or_says_that_none_runs(private):
     assert "start `sayso serve`" in refusal(await sayso(private, "db", "url"))
     async with own_servers(private) as urls:
-        assert (await sayso(private, "db", "url", "--redis")).stdout == f"{urls.redis}\n"
+        assert (await sayso(private, "db", "url", "--redis")).out == f"{urls.redis}\n"
 
 
 async def test_configured_urls_are_used_together_or_alone(private, new_folder):
