@@ -7,12 +7,14 @@ from sayso.language.grammar import targets
 from sayso.language.grammar.corrections import bare, contrast, correction, occurs, plain, value
 from sayso.language.grammar.courtesy import TAILS, THANKS
 from sayso.language.grammar.phrases import Phrases, vocabulary
-from sayso.language.grammar.sentences import CONDITIONS, DETERMINERS, FUNCTION_WORDS
+from sayso.language.grammar.sentences import CONDITIONS, FUNCTION_WORDS
 from sayso.language.grammar.tokens import Words, unquote
 from sayso.schemas.intents import Change, Edit, Target
 
-_EDITING = """change, edit, update, amend, correct, fix, revise, modify, alter, replace, reword,
-    rewrite, rephrase, rename, swap (out|), changing, editing, updating, replacing, correcting"""
+_EDITING = """
+    change, edit, update, amend, correct, fix, revise, modify, alter, replace, reword, rewrite,
+    rephrase, rename, swap (out|), changing, editing, updating, replacing, correcting
+"""
 _MOVING = """move, push (back|), shift, reschedule, postpone, bump, set, switch, make, moving"""
 _TYPOS = "change update replace correct"
 VERBS = Phrases(f"{_EDITING}, {_MOVING}", typos=_TYPOS)
@@ -20,7 +22,7 @@ _EDITS = Phrases(_EDITING, typos=_TYPOS)
 """The other verbs are mostly said of boxes and meetings, so they take only a value or a quote."""
 
 LINKS = Phrases("""
-    (back|over|forward|) to, with, into, as, for, →, >, =, to (say|read|be), to just say,
+    (back|over|forward|) to, too, with, into, as, for, →, >, =, to (say|read|be), to just say,
     so (that|) it (says|reads), it should (say|read|be), say, read
 """)
 _BETWEEN = Phrases("to, with, into, for, by, →, >")
@@ -57,13 +59,22 @@ def changes(words: Words, subject: str | None, scope: Target | None = None) -> C
 
 
 def _in_a_row(words: Words, at: int) -> Changes | None:
-    """ "change 1 to June 27 and 3 to Monday": the verb is said once."""
+    """The verb is said once: "change 1 and 2 to Monday", "change 1 to 4pm and 3 to 5pm"."""
+    listed = targets.target(words, at)
+    if listed and len(listed[0].numbers) > 1 and not listed[0].ranges and words[listed[1]] == "to":
+        new = new_text(words.part(listed[1] + 1))
+        if new is None or not new.exact:
+            return None
+        each = [Target(kind="numbers", numbers=(number,)) for number in listed[0].numbers]
+        return Changes([Change(target=target, edit=new.edit) for target in each], new.sure)
     starts = [at]
-    for place in range(at + 3, len(words)):
-        if (words[place - 1] == "and" or words.pause(place)) and not words.quoted(place):
-            named = targets.single(words, place)
-            if named and named[0].kind != "that" and words[named[1]] == "to":
-                starts.append(place)
+    place = at + 3
+    while place < len(words):
+        joined = (words[place - 1] == "and" or words.pause(place)) and not words.quoted(place)
+        named = targets.single(words, place) if joined else None
+        if named and named[0].kind != "that" and words[named[1]] == "to":
+            starts.append(place)
+        place = named[1] if named else place + 1
     if len(starts) == 1:
         return None
     commands = []
@@ -119,13 +130,18 @@ def _of_item(words: Words, at: int, subject: str | None, scope: Target | None) -
     if new is None:
         return None
     introduced = link or words.before(at).strip()[:1] in (":", "-", "—")
-    loose = not introduced or not _EDITS.match(words) or words[at] == "for"
+    dictates = _EDITS.match(words) or words[link - 1] in ("say", "read")
+    loose = not introduced or not dictates or words[at] in ("for", "too")
     if (loose or (field and words[field - 1] not in ("text", "wording"))) and not new.exact:
         return None
     if not introduced and words[0] != "make" and not words.pause(at) and not new.edit.quoted:
         # "Change 1 June 27" may lack its "to", or be about the first of June.
         hurried = target.kind == "numbers" and _EDITS.match(words)
-        return Changes([Change(target=target, edit=new.edit)], sure=False) if hurried else None
+        return (
+            Changes([Change(target=target, edit=new.edit)], sure=False)
+            if hurried and words[at] != "and"
+            else None
+        )
     sure = new.sure
     if target.kind == "that" and not new.exact and len(Words(new.edit.new)) >= 3:
         # "Change it to a different song" was meant for someone else.
@@ -168,8 +184,8 @@ def _of_words(words: Words, at: int, subject: str | None, scope: Target | None) 
         return None
     if subject and occurs(old.keys, subject):
         return found if editing or dated else None
-    short = len(old) <= 2 and len(words) - link <= 4 and words[at] not in DETERMINERS
-    if editing and (dated or (short and words[0] == "change" and not old[0].isdecimal())):
+    short = len(words) <= 5 and link == at + 1 and all(map(str.isalpha, words.keys))
+    if editing and (dated or (short and words[0] == "change")):
         return Changes([Change(target=described, edit=edit)], sure=False)
     return None
 

@@ -13,12 +13,14 @@ LONGEST = 24
 """In words. Anything longer is a sentence of its own."""
 
 _CUES = Phrases(
-    """no, nope, nah, actually, sorry, oops, whoops, wait, correction, rather, instead, but,
-    my (bad|mistake), i (meant|mean) (to say|), i said, (scratch|strike) that, typo,
+    """
+    no, nope, nah, actually, sorry, oops, whoops, wait, correction, rather, instead, but,
+    my (bad|mistake), i (meant|mean) (to say|), i said, (scratch|strike) that, typo, wrong,
     (that's|that is|it's) (wrong|not right|incorrect), wrong (day|date|time), on second thought,
     make (it|that|this), (let's|better) (say|make it|make that), (change|move) (it|that) to,
     (it|that|this|) (should|must|needs to|ought to) (be|say|read|have been),
-    (it's|it was) meant to be""",
+    (it's|it was) meant to be
+    """,
     typos="actually",
 )
 _LINKS = Phrases("""
@@ -27,7 +29,9 @@ _LINKS = Phrases("""
 """)
 _PREPOSITIONS = Phrases("on, at, for, to, in, by")
 _CONTRAST = Phrases("(and|but|) not, instead of, rather than")
-_NEGATION = Phrases("not, (it|that) (isn't|wasn't|is not|was not|shouldn't be)")
+_NEGATION = Phrases("not, instead of, rather than, (it|that) (isn't|wasn't|is not|was not)")
+_NO_VALUE = vocabulary("until till of and about around")
+_SHOULD_BE = Phrases("should (be|say|read|have been)")
 _ARTICLES = vocabulary("the a an")
 
 
@@ -44,7 +48,7 @@ def correction(
     if len(words) > LONGEST:
         return None
     at, cued, linked = 0, expected, False
-    while True:
+    while not _NEGATION.match(words, at):
         if end := _CUES.match(words, at):
             # "No one", "No 10" and "wait 5 minutes" correct nothing.
             cued |= words[at] not in ("no", "wait") or words.pause(end) or not _counts(words, end)
@@ -69,7 +73,7 @@ def correction(
 def value(words: Words, start: int, end: int) -> str | None:
     """A bare date, time or amount, with or without its "on" or "at"."""
     start = _PREPOSITIONS.skip(words, start)
-    if not 0 < end - start <= 10:
+    if not 0 < end - start <= 10 or words[start] in _NO_VALUE:
         return None
     text = bare(words.said(start, end))
     return text if is_value(text) else None
@@ -93,6 +97,13 @@ def contrast(words: Words, start: int, end: int, subject: str | None) -> Correct
         return _dictated(words, after, end, subject)
     if found := _CONTRAST.find(words, start + 1, end - 1):
         return _pair(words, (found[1], end), (start, found[0]), subject)
+    if found := _SHOULD_BE.find(words, start + 1, end - 1):
+        pair = _pair(words, (start, found[0]), (found[1], end), subject)
+        # "Friday should be Monday" corrects, but "Fenwick should be watered" may not.
+        if pair and subject is not None:
+            old = words.keys[start : found[0]]
+            return pair if occurs(old, subject) and value(words, start, found[0]) else None
+        return pair
     return None
 
 

@@ -21,7 +21,8 @@ _WISHES = """
     (i'd|i would|we'd) (like|love) (you|) to, i (want|need) (you|) to, i wanna, let's, let us,
     go (ahead|on) (and|), be a (dear|pal|love|star|sport) and, do me a (favour|favor) (and|),
     be so kind as to, (you|we) can, you may, feel free to, time to, might as well, simply,
-    (it'd|it would) be (great|good|nice) if you (could|would), i think (you|we) can, definitely
+    (it'd|it would) be (great|good|nice) if you (could|would), i think (you|we) can, definitely,
+    (i'd|i would) (be grateful|appreciate it|love it) if you (could|would), please do
 """
 
 FILLERS = Phrases(_FILLERS, typos="please actually")
@@ -40,9 +41,11 @@ _THANKS = """
 """
 THANKS = Phrases(_THANKS, typos="please thanks")
 TAILS = Phrases(
-    f"""{_THANKS}, for me, (right|) now, right away, too, as well, also, then, ok, okay, already,
+    f"""
+    {_THANKS}, for me, (right|) now, right away, too, as well, also, then, ok, okay, already,
     instead, only, for good, permanently, entirely, completely, altogether, actually, after all,
-    as (is|it is|they are), mate, though, anyway, um, uh, yeah, i said, if possible, sorry""",
+    as (is|it is|they are), mate, though, anyway, um, uh, yeah, i said, if possible, sorry
+    """,
     typos="please thanks",
 )
 

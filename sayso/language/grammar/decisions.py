@@ -32,28 +32,34 @@ _VERBS = (
     Verbs(
         "commit",
         Phrases(
-            """save, commit, keep, store, approve, accept, confirm, lock in, persist, finalise,
+            """
+            save, commit, keep, store, approve, accept, confirm, lock in, persist, finalise,
             finalize, (hang|hold) (on to|onto), sign off (on|), saving, committing, keeping,
-            storing, approving""",
+            storing, approving, remember, do (save|commit)
+            """,
             typos="save commit approve confirm",
         ),
     ),
     Verbs("discard", Phrases("(i|we) (don't|do not|no longer) (need|want)"), doubtful=True),
-    Verbs("commit", Phrases("remember, file, record, log, retain, yes to"), everyday=True),
+    Verbs("commit", Phrases("file, record, log, retain, yes to"), everyday=True),
     Verbs(
         "discard",
         Phrases(
-            """discard, drop, delete, remove, bin, scrap, ditch, trash, dump, erase, reject, nix,
-            junk, axe, scratch, (chuck|toss) (out|away|), throw (out|away), get rid (of|off), del,
-            do away with, discarding, dropping, deleting, removing, binning, scrapping, ditching,
-            getting rid of, throwing (out|away)""",
+            """
+            discard, drop, delete, remove, bin, scrap, ditch, trash, dump, erase, reject, nix, nuke,
+            zap, purge, unhold, junk, axe, scratch, (chuck|toss) (out|away|), throw (out|away),
+            get rid (of|off), del, do away with, discarding, dropping, deleting, removing, binning,
+            scrapping, ditching, getting rid of, throwing (out|away)
+            """,
             typos="discard drop delete remove",
         ),
     ),
     Verbs(
         "discard",
-        Phrases("""cancel, clear (out|), empty, wipe, kill, lose, cut, strike (out|), dismiss, nuke,
-            zap, purge, cross (out|off), take out, no to"""),
+        Phrases("""
+            cancel, clear (out|), empty, wipe, kill, lose, cut, strike (out|), dismiss,
+            cross (out|off), take out, no to
+        """),
         everyday=True,
     ),
     Verbs(
@@ -111,6 +117,7 @@ def _with_object(words: Words, verbs: Verbs, at: int, start: int) -> Decision | 
     if words.full_stop(start) or not named:
         return None if verbs.particles else _without_target(words, verbs, at, start)
     if verbs.particles:
+        end += words[end] == "as"
         if words[end] not in verbs.particles:
             return None
         end += 1
@@ -119,7 +126,7 @@ def _with_object(words: Words, verbs: Verbs, at: int, start: int) -> Decision | 
         if meant and meant[0].kind in ("numbers", "positions", "description"):
             named, end = meant, after
     if (other := _NOT.match(words, end)) and (spared := targets.target(words, other)):
-        if named[-1].kind != "numbers" or named[-1].ranges:
+        if named[-1].kind not in ("numbers", "positions", "description") or named[-1].ranges:
             return None
         end = spared[1]
     place = _PLACES.match(words, end)
@@ -127,13 +134,15 @@ def _with_object(words: Words, verbs: Verbs, at: int, start: int) -> Decision | 
         place = place or _LIST.match(words, end - bool(verbs.particles))
     ours = place or words[end - 1] == "tray" or named[0].kind in ("numbers", "description")
     sure = bool(ours) or not (verbs.everyday or _DISMISSAL.match(words, at))
-    return Decision(verbs.action, named, place or end, sure and not verbs.doubtful)
+    if verbs.doubtful or words.keys[start : start + 2] == ["one", "for"]:  # "save one for me"
+        sure = False
+    return Decision(verbs.action, named, place or end, sure)
 
 
 def _without_target(words: Words, verbs: Verbs, at: int, start: int) -> Decision | None:
     if words.pause(start) or TAILS.match(words, start):
         refused = words[at - 1] == "no" and not words.pause(at)
-        if verbs.everyday or verbs.doubtful or refused or verbs.action == "revoke":
+        if verbs.everyday or verbs.doubtful or refused or words[at] in ("revoke", "remember"):
             return None
         return Decision(verbs.action, [Target()], start, _ALONE.match(words, at) > 0, False)
     if words[at] not in _OWN or words[start] != "the" or len(words) > start + 8:

@@ -1,7 +1,5 @@
 """Asking for a note: "note: X", "remember that X", "remind me to X", "add X to my list"."""
 
-import re
-
 from sayso.language import grants
 from sayso.language.grammar.corrections import bare
 from sayso.language.grammar.courtesy import LEADS, REQUESTS, THANKS
@@ -11,18 +9,17 @@ from sayso.language.grammar.tokens import Words
 from sayso.schemas.base import Grant
 from sayso.schemas.intents import Hold
 
-_LABEL = re.compile(r"\s*(?:note|note to self|new note|memo)\s*:", re.IGNORECASE)
-
-_BEFORE_COLON = Phrases("""
+_LABELS = Phrases("""
     (save|keep|hold|store|add|record|log|note|remember|write) (this|that|the following|) (down|),
-    (a|new|quick|) note, memo, todo, to do, reminder, idea
+    (a|new|quick|) note (to self|), memo, todo, to do, reminder, idea
 """)
 _NOTE = Phrases(
     """
-    remember (that|this|to|), (don't|do not|never) (let me|) forget (that|to|about|),
-    note (that|down|down that|to self), (make|take|add|create|leave|write) a (quick|new|) note
-    (that|of|about|to|saying|), (jot|write|put) down (that|), (jot|write|note) (this|that) down,
-    (keep|bear) in mind (that|), for (the record|future reference), fyi, just so you know,
+    remember (that|this|to|), note this, (don't|do not|never) (let me|) forget (that|to|about|),
+    note (that|down|down that|to self),
+    (make|take|add|create|leave|write) a (quick|new|) note (that|of|about|to|saying|),
+    (jot|write|put) down (that|), (jot|write|note) (this|that) down, (keep|bear) in mind (that|),
+    for (the record|future reference), fyi, just so you know,
     (i|we) (need to|must|have to|should) remember (that|to|), you should know (that|)
     """,
     typos="remember",
@@ -30,9 +27,9 @@ _NOTE = Phrases(
 _SET = "(set|set up|make|create|add|put|put in|schedule|give me|need|want|leave)"
 _REMINDER = Phrases(
     f"""
-    remind (me|us) (to|that|about|of|), (i|) {_SET} (me|) (a|an|) (new|) reminder (for me|)
-    (to|for|that|about|of|), (new|) reminder (to|for|that|about),
-    be (reminded|notified) (to|that|about|of|),
+    remind (me|us) (to|that|about|of|),
+    (i|) {_SET} (me|) (a|an|) (new|) reminder (for me|) (to|for|that|about|of|),
+    (new|) reminder (to|for|that|about), be (reminded|notified) (to|that|about|of|),
     {_SET} (a|an) (reminder|alarm) to remind me (to|that|about|of|), (notify|alert) me (to|about)
     """,
     typos="remind reminder",
@@ -46,11 +43,18 @@ _CHATTER = Phrases("um, umm, uh, uhh, er, erm, btw, by the way, oh and, (ok|okay
 _BEFORE_COMMA = Phrases("ok, okay, oh, so, also, well, hey, anyway, right, sayso")
 
 
-def labelled_note(text: str) -> Hold | None:
-    """ "note: X" holds X as it stands, whatever it says."""
-    label = _LABEL.match(text)
-    content = text[label.end() :].strip() if label else ""
-    return Hold(text=content, said=text) if content else None
+def labelled_note(words: Words) -> Hold | None:
+    """ "note: X" and "remember this: X" hold X as it stands, whatever it says."""
+    end = _LABELS.match(words, at := LEADS.skip(words))
+    label, colon, _ = words.before(end).partition(":")
+    if not end or not colon or label.strip():
+        return None
+    content = words.text[words.offset(end) - len(words.before(end)) + len(label) + 1 :].strip()
+    if not content:
+        return None
+    if words[at] == "remember":
+        return _hold(words, content)
+    return Hold(text=content, said=words.text, reminder=words[at] == "reminder")
 
 
 def requested_note(words: Words) -> Hold | None:
@@ -59,8 +63,6 @@ def requested_note(words: Words) -> Hold | None:
     asked = REQUESTS.find(words, 0, at) is not None
     if at and isinstance(grants.match(words.said(0, at + 3)), Grant):
         return None  # "you can jot down whatever matters"
-    if (end := _BEFORE_COLON.match(words, at)) and ":" in words.before(end):
-        return _hold(words, words.said(end), reminder=words[at] == "reminder")
     if end := _REMINDER.match(words, at):
         if opens_question(words, at):
             return None

@@ -33,6 +33,7 @@ _SUPPOSING = Phrases("""
 """)
 _ANYTHING = Phrases("(save|commit|discard|drop|delete|change) (anything|any of them|any|yet)")
 _UNDECIDED = CONDITIONS | vocabulary("or later tomorrow maybe sometime eventually")
+_TAKEN_BACK = vocabulary("but don't wait kidding joking")
 _PAST_VERBS = Phrases("saved, committed, dropped, discarded, deleted, removed, retracted, kept")
 _AFTER_MENTION = (
     FUNCTION_WORDS - {"of"}
@@ -61,7 +62,9 @@ def musing(words: Words) -> Command | None:
     at = FILLERS.skip(words)
     if (order := decision(words, at)) and order.targets[0].kind in ("numbers", "all"):
         # As in "save 1 or 2" and "drop 2 if it's old".
-        return Converse(topic="hypothetical") if words[order.end] in _UNDECIDED else None
+        after = words.keys[order.end : order.end + 4]
+        wavers = words[order.end] in _UNDECIDED or not _TAKEN_BACK.isdisjoint(after)
+        return Converse(topic="hypothetical") if wavers else None
     if (verb := changes.VERBS.match(words, at)) and (named := targets.single(words, verb)):
         unfinished = named[0].kind == "numbers" and words.keys[named[1] :] in ([], ["to"])
         return Show(verb="help") if unfinished and words[at] in ("change", "edit") else None

@@ -12,12 +12,16 @@ from sayso.schemas.intents import Command, History, Orient, Render, Show, Target
 LONGEST = 18
 """In words."""
 
-_ASKS = """show list display view see open read check review print give tell let what what's
-    whats which anything any is are do have how pull bring go remind run"""
-_GLUE = """me my the a all of i i've you you're your we our us is are was there that that's it up
-    do does did have has got for in on at to out back still currently now right so far moment
-    again be been being know look like about current what what's which anything everything any
-    things stuff many here please can over through else"""
+_ASKS = """
+    show list display view see open read check review print give tell let what what's whats which
+    anything any is are do have how pull bring go remind run
+"""
+_GLUE = """
+    me my the a all of i i've you you're your we our us is are was there that that's it up do does
+    did have has got for in on at to out back still currently now right so far moment again be been
+    being know look like about current what what's which anything everything any things stuff many
+    here please can over through else
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,17 +55,24 @@ def _lookup(command: Command, cues: str, known: str, openers: str = _ASKS) -> Lo
 _LOOKUPS = (
     _lookup(
         Show(verb="show_held"),
-        """held, tray, pending, unsaved, uncommitted, unconfirmed, holding, drafts, on hold, hled,
-        waiting, outstanding, awaiting, queue, left to (save|review|commit), (not|haven't|hasn't|
-        isn't|aren't) (i|we|you|been|) (yet|) (saved|committed), draft (notes|items),
-        (need|needs) (my|) (saving|approval|review|committing|to save|to review|to approve)""",
-        """notes note items item ones entries held tray pending unsaved holding drafts yet onto
-        saved committed approval review approve save commit contents left sitting assertions""",
+        """
+        held, tray, pending, unsaved, uncommitted, unconfirmed, holding, drafts, on hold, hled,
+        waiting, outstanding, awaiting, queue, left to (save|review|commit),
+        (not|haven't|hasn't|isn't|aren't) (i|we|you|been|) (yet|) (saved|committed),
+        draft (notes|items),
+        (need|needs) (my|) (saving|approval|review|committing|to save|to review|to approve)
+        """,
+        """
+        notes note items item ones entries held tray pending unsaved holding drafts yet onto saved
+        committed approval review approve save commit contents left sitting assertions
+        """,
     ),
     _lookup(
         Show(verb="show_grants"),
-        """grants, permissions, permission, authority, delegations, allowed, granted, authorised,
-        authorized, permitted""",
+        """
+        grants, permissions, permission, authority, delegations, allowed, granted, authorised,
+        authorized, permitted
+        """,
         "given standing active stands granted allowed permissions gave",
     ),
     _lookup(
@@ -72,8 +83,10 @@ _LOOKUPS = (
     ),
     _lookup(
         Orient(),
-        """saved, committed, (my|all) notes, memory, memories, remember, remembered, recap, status,
-        overview, stored""",
+        """
+        saved, committed, (my|all) notes, memory, memories, remember, remembered, recap, status,
+        overview, stored
+        """,
         "notes items facts lately recently today quick",
     ),
 )
@@ -92,10 +105,10 @@ _WHOLE: tuple[tuple[Command, Phrases], ...] = (
     (
         Show(verb="show_held"),
         Phrases("""
-        show, list, ls, (show me|tell me|show|) what's left, (show|list) (me|) (the|my|all|) items,
-        (show|list) (me|) (all|everything),
-    what (have you|do you have|have we) (got|) (so far|for me)
-    """),
+            show, list, ls, (show me|tell me|show|) what's left,
+            (show|list) (me|) (the|my|all|) items, (show|list) (me|) (all|everything),
+            what (have you|do you have|have we) (got|) (so far|for me)
+        """),
     ),
     (Render(), Phrases("render (it|the report|), write (it|this|everything|that) (all|) up")),
     (
@@ -119,14 +132,16 @@ _NO_SUBJECT = Phrases("everything, things, (my|the) notes, it all, where we (are
 _HISTORY = Phrases("""
     history, versions, version, revisions, edits, changes, changed, edited, before, originally,
     original, previously, previous, earlier, used to, use to, say, says, saved, committed, held,
-    discarded, happened, status, show, read, view, display, (did|have) (i|you|we) (save|commit|
-    drop|discard|delete|change)
+    discarded, happened, status, show, read, view, display,
+    (did|have) (i|you|we) (save|commit|drop|discard|delete|change)
 """)
 _HISTORY_OPENERS = vocabulary(f"{_ASKS} did was has who when history versions previous")
-_HISTORY_WORDS = vocabulary(f"""{_GLUE} {_ASKS} history versions version revisions edits changes
-    changed edited before originally original previously previous earlier used use say says said
-    saved committed held discarded happened status who when old older past full text wording yet
-    already save commit drop discard delete change s made get""")
+_HISTORY_WORDS = vocabulary(f"""
+    {_GLUE} {_ASKS} history versions version revisions edits changes changed edited before
+    originally original previously previous earlier used use say says said saved committed held
+    discarded happened status who when old older past full text wording yet already save commit drop
+    discard delete change s made get
+""")
 
 
 def lookup(words: Words) -> Command | None:

@@ -26,9 +26,9 @@ SECOND_PERSON = vocabulary("you u ya your you're you've yours yourself")
 
 _PAST_AND_PRESENT = vocabulary("""
     went got left lost took put met paid bought sold gave said told came made found ran won sent
-    broke kept wrote ate saw began became brought built chose drove fell flew forgot grew held
-    lent owes owe spent wants needs likes loves hates prefers lives works goes runs starts ends
-    opens closes costs takes comes gets uses says expires arrives leaves keeps owns due
+    broke kept wrote ate saw began became brought built chose drove fell flew forgot grew held lent
+    owes owe spent wants needs likes loves hates prefers lives works goes runs starts ends opens
+    closes costs takes comes gets uses says expires arrives leaves keeps owns due
 """)
 
 _FIGURES = vocabulary("""
@@ -49,10 +49,11 @@ _INVERTED = vocabulary("""
 """)
 _IMPERATIVE_TOO = vocabulary("do have had don't")
 _WANTS_TO_KNOW = Phrases("""
-    (tell|show|give|read|get|find) me, let me (know|see|hear), (can|could|would|will) you (please|)
-    (tell|show|give|read|list|find|check|look|remind|recall), look up, search (for|), recall,
-    (i|we) (want|need|would like|have|got) to (know|hear|find out), i wanna (know|hear),
-    i'd like to (know|hear), i (wonder|was wondering), (check|see|find out) (if|whether),
+    (tell|show|give|read|get|find) me, let me (know|see|hear),
+    (can|could|would|will) you (please|) (tell|show|give|read|list|find|check|look|remind|recall),
+    look up, search (for|), recall, (i|we) (want|need|would like|have|got) to (know|hear|find out),
+    i wanna (know|hear), i'd like to (know|hear), i (wonder|was wondering),
+    (check|see|find out) (if|whether),
     remind me (again|) (what|what's|where|where's|who|who's|which|how|why|whether),
     remind me (again|) when (is|was|did|does|my), any (idea|notes|news), anything (about|on),
     i (forget|forgot|can't remember|don't remember) (what|where|when|who|which|how),
@@ -70,9 +71,11 @@ _REQUESTS = Phrases("""
 
 _SMALL_TALK: dict[Topic, Phrases] = {
     "thanks": Phrases(
-        """thanks, thank (you|u), thx, ty, ta, cheers, many thanks, much (obliged|appreciated),
+        """
+        thanks, thank (you|u), thx, ty, ta, cheers, many thanks, much (obliged|appreciated),
         (i|) (really|) appreciate (it|that|you), (that|this) (helps|helped), well done, nice one,
-        (good|great|nice) (job|work), you're (a star|the best|great), 🙏""",
+        (good|great|nice) (job|work), you're (a star|the best|great), 🙏
+        """,
         typos="thanks",
     ),
     "farewell": Phrases("""
@@ -99,12 +102,14 @@ _PLEASANTRY = vocabulary("""
 """)
 
 _LASTING = Phrases("""
-    (i'm|i am) (also|very|severely|slightly|not|) (allergic|intolerant|vegan|vegetarian|diabetic|
-    coeliac|celiac|lactose|gluten|left handed|right handed|colour blind|color blind|married|
-    single|from|afraid of|scared of|based|called|teetotal|deaf|dyslexic|a|an),
-    i (really|also|always|never|usually|don't|do not|) (like|love|hate|prefer|dislike|enjoy|live|
-    work|speak|eat|drink), i (always|never|usually), i can't (stand|eat|drink), i go by,
-    i was born, i grew up, i have (asthma|diabetes|an allergy), you can call me,
+    (i'm|i am) (also|very|severely|slightly|not|)
+    (allergic|intolerant|vegan|vegetarian|diabetic|coeliac|celiac|lactose|gluten|left handed|right
+    handed|colour blind|color blind|married|single|from|afraid of|scared
+    of|based|called|teetotal|deaf|dyslexic|a|an),
+    i (really|also|always|never|usually|don't|do not|)
+    (like|love|hate|prefer|dislike|enjoy|live|work|speak|eat|drink), i (always|never|usually),
+    i can't (stand|eat|drink), i go by, i was born, i grew up, i have (asthma|diabetes|an allergy),
+    you can call me,
     my (name|name's|birthday|favourite|favorite|blood|pronouns|timezone|time
     zone|allergy|allergies),
     my (shoe size|email|phone number|address|home address|wife|husband|partner) is

@@ -20,8 +20,9 @@ _NO_LEADS = {("first", "one"), ("first", "two"), ("no", "need"), ("better", "not
 _LOOKING = vocabulary("show list what what's tell read give make write render catch let")
 _SCOPE = Phrases("in, on, for, about, as for, with, regarding, re")
 _VERDICT = Phrases("""
-    (is|are|was|looks|look|seems|s|) (all|) (wrong|right|fine|good|ok|okay|correct|incorrect|done|
-    rubbish|junk|old|outdated|out of date|a duplicate|a mistake|not needed|not right)
+    (is|are|was|looks|look|seems|s|) (all|)
+    (wrong|right|fine|good|ok|okay|correct|incorrect|done|rubbish|junk|old|outdated|out of date|a
+    duplicate|a mistake|not needed|not right)
 """)
 _SHOULD = Phrases("(should|must|needs to|ought to) (be|say|read|have been), (is|was) meant to be")
 _SHOULD_SAY = Phrases("(should|must|needs to|ought to) (say|read)")
@@ -32,13 +33,15 @@ _FATES: tuple[tuple[type[Commit | Remove], Phrases], ...] = (
 )
 _REASON = Phrases("""
     because, cos, since, as (it's|it is|i|they), it's, it (is|was|looks), that's, that (is|was),
-    (that|this) one's, they're, (they|those|both) (are|were|look), (i|we) (don't|do not|no longer)
-    (need|want), (i|we) already, (not|no longer) (needed|relevant), my (mistake|bad), looks good
+    (that|this) one's, they're, (they|those|both) (are|were|look),
+    (i|we) (don't|do not|no longer) (need|want), (i|we) already, (not|no longer) (needed|relevant),
+    my (mistake|bad), looks good
 """)
 _SECOND_THOUGHT = Phrases("no, wait, actually, sorry, oops, never mind, on second thought")
 _TAKING_BACK = CONDITIONS | vocabulary("kidding joking joke wait actually maybe but or later")
 _NOT_DICTATED = (FUNCTION_WORDS - {"one"}) | vocabulary("""
-    can could should would must might may never always then also usually often to let's better
+    couldn't wouldn't shouldn't cannot who can could should would must might may never always then
+    also usually often to let's better
 """)
 
 
@@ -60,7 +63,9 @@ def clauses(words: Words, start: int, subject: str | None) -> list[Clause]:
         if clause is None or not _close(clause, words):
             break
         hedged = LEADS.skip(words, at) < verb
-        reconsidered = bool(found) and _SECOND_THOUGHT.find(words, at, verb) is not None
+        reconsidered = found and (
+            _SECOND_THOUGHT.find(words, at - 1, verb) or _undoes(found[-1], clause)
+        )
         if hedged or reconsidered or _wonders(clause, words, start):
             clause.sure = False
         found.append(clause)
@@ -88,6 +93,13 @@ def _close(clause: Clause, words: Words) -> bool:
     return following == len(words) or _opens_command(words, following, marked=True)
 
 
+def _undoes(earlier: Clause, later: Clause) -> bool:
+    """ "Drop 2, keep it" and "save 3 but make it 4pm" are not meant to run in that order."""
+    command = later.commands[0]
+    on_it = isinstance(command, Commit | Remove | Change) and command.target.kind == "that"
+    return on_it and isinstance(earlier.commands[-1], Commit | Remove)
+
+
 def _wonders(clause: Clause, words: Words, start: int) -> bool:
     """ "Save 1?" wonders aloud, and "can you save 1?" does not."""
     if not words.question_mark(clause.end) or words[clause.end - 1] in ("please", "you", "ok"):
@@ -98,10 +110,12 @@ def _wonders(clause: Clause, words: Words, start: int) -> bool:
 
 def can_follow(rest: Words, words: Words, at: int) -> bool:
     """Whether what is left after the commands is a sentence of its own that undoes none of them."""
-    if not words.pause(at) and words[at] not in JOINERS:
+    # In "Save this. The gate sticks", "this" is what follows.
+    if words[at - 1] == "this" or not (words.pause(at) or words[at] in JOINERS):
         return False
-    if holds.requested_note(rest) or holds.labelled_note(rest.text) or grants.match(rest.text):
+    if holds.requested_note(rest) or holds.labelled_note(rest) or grants.match(rest.text):
         return True
+    rest = rest.part(int(rest[0] in ("and", "also")))
     if not _TAKING_BACK.isdisjoint(rest.keys[1:]) or _SECOND_THOUGHT.match(rest):
         return False
     if rest[0] in _TAKING_BACK - {"when"}:
@@ -161,7 +175,11 @@ def _clause(words: Words, at: int, subject: str | None, *, after_another: bool) 
             after_another and found.spelled_out and words[at] not in ("i", "we", "forget")
         )
         return Clause([*found.commands()], found.end, sure)
-    if changes.VERBS.match(words, at):
+    if verb := changes.VERBS.match(words, at):
+        # "Edit 2, change balcony to kitchen" names the item with a verb of its own.
+        named = targets.single(words, verb)
+        if named and changes.VERBS.match(words, again := _after_leads(words, named[1])):
+            return _change(words, again, None, named[0])
         clause = _change(words, at, subject, None)
     else:
         clause = _about_an_item(words, at)
@@ -206,6 +224,7 @@ def _about_an_item(words: Words, at: int) -> Clause | None:
         # "2 is Monday" may be a note, unless something says that it corrects.
         rest = rest.part(1) if rest[0] in ("is", "was") else rest
         expected = bool(verdict) or (start > at and _IS.match(rest) > 0)
+        expected |= words[at - 1] in ("actually", "sorry", "oops") and words[end] in ("is", "was")
         if fixed := correction(rest, None, expected=expected, named=expected or start > at):
             return Clause([Change(target=target, edit=fixed.edit)], stop, fixed.sure)
     return None

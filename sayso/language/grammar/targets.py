@@ -10,8 +10,10 @@ from sayso.schemas.limits import LARGEST_NUMBER
 Found = tuple[Target, int]
 """A target, and the place of the first word after it."""
 
-_SMALL = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
-    fifteen sixteen seventeen eighteen nineteen"""
+_SMALL = """
+    zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen
+"""
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _RANKS = "first second third fourth fifth sixth seventh eighth ninth tenth"
 NUMBER_WORDS = {word: value for value, word in enumerate(_SMALL.split())} | {
@@ -41,16 +43,17 @@ _ABOUT = Phrases(f"""
 """)
 _SETS: dict[Literal["all", "both", "rest", "those", "that"], Phrases] = {
     "rest": Phrases(f"""
-        the rest (of them|), (all|) the others, everything else, the remainder, what's left,
+        (all|) the rest (of them|), (all|) the others, everything else, the remainder, what's left,
         (all|) the (other|remaining) {_ITEMS}, the (other|remaining) (two|three), whatever's left
     """),
     "all": Phrases(
         f"""
         all (of|) (the|my|these|those|) {_HELD} {_ITEMS}, all (of|) (them|it|these|those), all,
         all (two|three|four|five|2|3|4|5) (of them|notes|items|), (them|it|em|these|those) all,
-        (all|everything) {_IN_TRAY}, everything (you're holding|you have|), the (whole|) lot,
-        (the|my) (whole|entire|) tray, tray, (every|each) (single|) {_HELD} {_ITEM},
-        (the|my|) (held|pending|unsaved) {_ITEMS}, (what's|what is|whatever's) (held|pending)
+        (all|everything) {_IN_TRAY}, everything (you're holding|you have|you've got|),
+        the (whole|) lot, (the|my) (whole|entire|) tray, tray,
+        (every|each) (single|) {_HELD} {_ITEM}, (the|my|) (held|pending|unsaved) {_ITEMS},
+        (what's|what is|whatever's) (held|pending)
         """,
         typos="everything",
     ),
@@ -66,6 +69,7 @@ _EXCEPT = Phrases("""
     but (not|for|), except (for|), apart from, other than, besides, bar, excluding, minus,
     aside from, save for, with the exception of, (just|) not
 """)
+_HESITATIONS = Phrases("um, umm, uh, uhh, er, erm, just, only")
 _THROUGH = vocabulary("to through thru till until")
 _AND = Phrases("and (also|), &, +, plus, as well as")
 _ARTICLES = vocabulary("the my that our")
@@ -74,14 +78,15 @@ _NO_DESCRIPTION = vocabulary("""
     same new old whole only remaining held pending unsaved save drop
 """)
 _AFTER_TOPIC = vocabulary("""
-    and or but then to with from please pls thanks too now instead because should is was it
-    change replace swap save drop commit discard delete for as out away
+    and or but then to with from please pls thanks too now instead because should is was it change
+    replace swap save drop commit discard delete for as out away
 """)
 _LONGEST_DESCRIPTION = 4
 
 
 def target(words: Words, at: int) -> Found | None:
     """The target that starts here. It may be a list of numbers or of positions."""
+    at = _HESITATIONS.skip(words, at)
     found = _numbers(words, at) or _positions(words, at) or _description(words, at)
     return found or _set(words, at)
 
@@ -103,7 +108,7 @@ def targets(words: Words, at: int) -> tuple[list[Target], int]:
 
 def single(words: Words, at: int) -> Found | None:
     """One item, so that the "to" of "change 1 to 3" makes no range."""
-    if counted := number(words, _after_label(words, at)):
+    if counted := number(words, _after_label(words, _HESITATIONS.skip(words, at))):
         return Target(kind="numbers", numbers=(counted[0],)), counted[1]
     return target(words, at)
 
@@ -123,21 +128,16 @@ def number(words: Words, at: int) -> tuple[int, int] | None:
     return value, at + 1
 
 
-def labelled(words: Words, at: int) -> bool:
-    """Whether a target is marked as an item ("note 2", "#2"), so that it is no quantity."""
-    return LABELS.match(words, at) > 0 or words.before(at).endswith("#")
-
-
 def _after_label(words: Words, at: int) -> int:
     if words[at] == "no" and words.before(at + 1).strip() in (".", ""):
         return at + 1
-    return LABELS.skip(words, at)
+    return _HESITATIONS.skip(words, LABELS.skip(words, at))
 
 
 def _numbers(words: Words, at: int) -> Found | None:
     numbers: list[int] = []
     ranges: list[tuple[int, int]] = []
-    start = at + (words[at] in ("both", "from", "just", "only"))
+    start = at + (words[at] in ("both", "from"))
     while first := number(words, _after_label(words, start)):
         low, at = first
         dashed = words.before(at).strip(" #") in ("-", "–", "..")
@@ -162,7 +162,7 @@ def _positions(words: Words, at: int) -> Found | None:
     start = at
     while True:
         start += words[start] in _ARTICLES
-        start += words[start] == "very"
+        start = _HESITATIONS.skip(words, start + (words[start] == "very"))
         if words[start] == "most" and words[start + 1] == "recent":
             place, start = -1, start + 1
         elif (place := _POSITIONS.get(words[start], 0)) == 0:

@@ -1,6 +1,7 @@
 """A message as a row of words, each of which remembers where it stood."""
 
 import re
+from bisect import bisect
 from functools import cached_property
 
 # "4:30pm", "2.5" and "1,000" stay whole, so that no part of them passes for an item's number.
@@ -17,13 +18,28 @@ _OPENING_QUOTE = re.compile(rf"(?<!\w)[{''.join(_QUOTES)}]")
 _CLOSING_QUOTE = {opener: re.compile(rf"{closer}(?!\w)") for opener, closer in _QUOTES.items()}
 
 # People leave apostrophes out, so keys do too, unless that would spell another word.
-_SPELLED_OUT = {"we're", "we'll", "he'll", "she'll", "she'd"}
+_RESPELT = {word: word for word in ("we're", "we'll", "he'll", "she'll", "she'd")} | {
+    slip: word
+    for word, common in {
+        "the": "teh hte",
+        "and": "adn nad",
+        "all": "alll",
+        "can": "cna",
+        "you": "yuo",
+        "that": "taht",
+        "first": "frist fisrt",
+        "second": "secnod secound",
+        "commit": "comitt ocmmit",
+        "discard": "disgard",
+    }.items()
+    for slip in common.split()
+}
 
 
 def key(word: str) -> str:
     """The form in which a word is looked up."""
     word = word.casefold().replace("’", "'")
-    return word if word in _SPELLED_OUT else word.replace("'", "")
+    return _RESPELT.get(word) or word.replace("'", "")
 
 
 class Words:
@@ -33,6 +49,7 @@ class Words:
         self.text = text
         self._found = list(_WORD.finditer(text))
         self.keys = [key(word[0]) for word in self._found]
+        self._punctuated = _PAUSE.search(text) is not None
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -50,7 +67,7 @@ class Words:
 
     def pause(self, at: int) -> bool:
         """Whether a clause may end just before this word."""
-        return at >= len(self.keys) or _PAUSE.search(self.before(at)) is not None
+        return at >= len(self.keys) or (self._punctuated and at in self._pauses)
 
     def full_stop(self, at: int) -> bool:
         return at >= len(self.keys) or _FULL_STOP.search(self.before(at)) is not None
@@ -77,6 +94,13 @@ class Words:
 
     def quoted(self, at: int) -> bool:
         return at in self._quoted
+
+    @cached_property
+    def _pauses(self) -> set[int]:
+        starts = [word.start() for word in self._found]
+        marks = (mark.start() for mark in _PAUSE.finditer(self.text))
+        # The colon of "4:30" is inside a word.
+        return {at for mark in marks if mark >= self._end_of((at := bisect(starts, mark)) - 1)}
 
     @cached_property
     def _quoted(self) -> set[int]:

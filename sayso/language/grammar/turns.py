@@ -1,15 +1,14 @@
 """A whole turn, read by trying each rule in order of how sure it is."""
 
 import re
-from dataclasses import dataclass
-from typing import Literal
 
 from sayso.language import grants, spans
-from sayso.language.grammar import answers, choices, holds, lookups, sentences, sequence, targets
-from sayso.language.grammar.corrections import bare, correction
-from sayso.language.grammar.courtesy import FILLERS
-from sayso.language.grammar.lookalikes import musing
+from sayso.language.grammar import answers, choices, holds, lookups, sentences, sequence
+from sayso.language.grammar.corrections import correction
+from sayso.language.grammar.courtesy import FILLERS, LEADS
+from sayso.language.grammar.parse import Parse, doubt, whole
 from sayso.language.grammar.phrases import vocabulary
+from sayso.language.grammar.remarks import remark, revocation
 from sayso.language.grammar.tokens import Words
 from sayso.language.reading import Part
 from sayso.schemas.intents import (
@@ -23,50 +22,26 @@ from sayso.schemas.intents import (
     Hold,
     Recall,
     Remove,
-    Revoke,
     Scene,
-    Show,
     Target,
 )
 
 _QUOTED_CHANGE = re.compile(r'change (\d{1,9}) to "(.*)"', re.DOTALL)
-_REPORTING = vocabulary("said says say told tell asked wrote typed help helped let made saw")
-_SPEAKER = vocabulary("i i'm i've i'd we that's")
-_ADDRESSING = sentences.SECOND_PERSON | vocabulary("me what how show tell")
+_REPORTING = vocabulary("said says say told tell asked wrote typed help helped let made saw hope")
 _ABOUT_AN_EDIT = ("supersede", "reading")
-_SHORT_ANSWER = 14
-_LONG_NOTE = 40
-"""In words. Nobody says this much without meaning it to be kept."""
-
-
-@dataclass(frozen=True, slots=True)
-class Parse:
-    parts: tuple[Part, ...]
-    exact: bool = False
-    unsure_of: Literal["answer", "kind"] | None = None
-    """Set when `parts` is only the safest guess, and says what a model could help with."""
 
 
 def parse(text: str, scene: Scene) -> Parse:
-    if note := holds.labelled_note(text):
-        return _one(note, text, exact=True)
     words = Words(text)
+    if note := holds.labelled_note(words):
+        return whole(note, text, exact=True)
     return (
         _quoted_change(words)
         or _answer(words, scene)
         or _commands(words, scene)
         or _note_then_commands(words, scene)
-        or _sentence(words, scene)
+        or remark(words, scene)
     )
-
-
-def _one(command: Command, text: str, *, exact: bool = False) -> Parse:
-    return Parse((Part(command, text),), exact)
-
-
-def _doubt(proposal: Command | None = None) -> Converse:
-    askable = isinstance(proposal, Hold | Commit | Change | Remove)
-    return Converse(topic="doubt", proposal=proposal if askable else None)
 
 
 def _quoted_change(words: Words) -> Parse | None:
@@ -79,18 +54,18 @@ def _quoted_change(words: Words) -> Parse | None:
     # Typed by hand, `change 1 to "tea" and change 2 to "milk"` has the very same shape.
     edits = [command for clause in sequence.clauses(words, 0, None) for command in clause.commands]
     if len(edits) > 1 and all(isinstance(edit, Change) and edit.edit.quoted for edit in edits):
-        return _one(_doubt(change), words.text)
-    return _one(change, words.text, exact=True)
+        return whole(doubt(change), words.text)
+    return whole(change, words.text, exact=True)
 
 
 def _answer(words: Words, scene: Scene) -> Parse | None:
     text = words.text
     if scene.options and (option := choices.choice(words, scene)) is not None:
-        return _one(Affirm(bare=False, option=option), text, exact=True)
+        return whole(Affirm(bare=False, option=option), text, exact=True)
     if answers.is_bare_yes(words):
-        return _one(Affirm(), text, exact=True)
+        return whole(Affirm(), text, exact=True)
     if answers.is_bare_no(words):
-        return _one(Decline(), text, exact=True)
+        return whole(Decline(), text, exact=True)
     if scene.question is None:
         return None
     if meant := choices.by_command(words, scene):
@@ -98,12 +73,12 @@ def _answer(words: Words, scene: Scene) -> Parse | None:
     if fixed := correction(words, scene.subject, expected=scene.question in _ABOUT_AN_EDIT):
         agrees = answers.opens_with_yes(words)
         change = Change(edit=fixed.edit, correction=True, agrees=agrees)
-        return _one(change if fixed.sure else _doubt(change), text)
+        return whole(change if fixed.sure else doubt(change), text)
     found = answers.answer(words)
     if found is None:
         return None
     if found.kind == "doubt":
-        return _one(_doubt(), text)
+        return whole(doubt(), text)
     command = Affirm(bare=False) if found.kind == "yes" else Decline(bare=False)
     return Parse(answered(command, words, found.end))
 
@@ -133,7 +108,7 @@ def _commands(words: Words, scene: Scene, start: int = 0) -> Parse | None:
     commands = [command for clause in clauses for command in clause.commands]
     offset = words.offset(start) if start else 0
     if not all(clause.sure for clause in clauses):
-        return _one(_doubt(commands[0] if len(commands) == 1 else None), text[offset:])
+        return whole(doubt(commands[0] if len(commands) == 1 else None), text[offset:])
 
     parts: list[Part] = []
     if scene.question and not start and (cut := choices.before_commands(words, commands)):
@@ -144,7 +119,7 @@ def _commands(words: Words, scene: Scene, start: int = 0) -> Parse | None:
         parts += _sharing(clause.commands, text[offset : words.offset(clause.end)])
         offset = words.offset(clause.end)
     if rest is not None:
-        last = holds.labelled_note(rest.text) or _sentence(rest, Scene()).parts[0].command
+        last = holds.labelled_note(rest) or remark(rest, Scene()).parts[0].command
         parts.append(Part(last, text[offset:]))
     exact = rest is None and not any(isinstance(command, Converse) for command in commands)
     return Parse(tuple(parts), exact)
@@ -162,13 +137,15 @@ def _note_then_commands(words: Words, scene: Scene) -> Parse | None:
         return None
     first = commands.parts[0].command
     said = words.text[: words.offset(cut)]
-    if (found := lookups.lookup(head)) or (found := _revocation(head)):
+    if (found := lookups.lookup(head)) or (found := revocation(head)):
         return Parse((Part(found, said), *commands.parts))
+    if (fixed := correction(head, scene.subject)) and fixed.sure:
+        return Parse((Part(Change(edit=fixed.edit, correction=True), said), *commands.parts))
     if (verdict := answers.answer(head)) or sentences.small_talk(head):
         # "Looks good, save it" and "that's wrong, drop it" only comment on the command.
         fitting = "yes" if isinstance(first, Commit) else "no"
         if verdict and verdict.kind != fitting:
-            return _one(_doubt(first), words.text)
+            return whole(doubt(first), words.text)
         return Parse((Part(first, said + commands.parts[0].words), *commands.parts[1:]))
     if not _may_precede(head, words.pause(cut), asked_for):
         return None
@@ -177,9 +154,29 @@ def _note_then_commands(words: Words, scene: Scene) -> Parse | None:
         # In "I like this song, save it" and "it's gone off, bin it", "it" is not the note.
         if not isinstance(first, Commit):
             return None
-        if not asked_for and not {"this", "these"}.isdisjoint(head.keys[1:]) and not _dated(head):
-            return _one(_doubt(note), words.text)
+        if not asked_for and _points_at_something(head):
+            return whole(doubt(note), words.text)
+    elif not _stands_apart(head, words, cut):
+        return None
     return Parse((Part(note, said), *commands.parts))
+
+
+def _stands_apart(head: Words, words: Words, cut: int) -> bool:
+    """False of "we have three kittens, keep one", where the number counts kittens."""
+    if ":" in words.before(cut) or not _REPORTING.isdisjoint(head.keys):
+        return False
+    if words[LEADS.skip(words, cut)] in ("commit", "discard", "retract"):
+        return True
+    counts = any(span.kind in ("number", "amount") for span in spans.find(head.text))
+    return not counts and "one" not in words.keys[cut : cut + 3]
+
+
+def _points_at_something(head: Words) -> bool:
+    start = FILLERS.skip(head)
+    pointing = head[start] in ("that", "thats", "its") or not {"this", "these"}.isdisjoint(
+        head.keys
+    )
+    return pointing and not _dated(head)
 
 
 def _dated(words: Words) -> bool:
@@ -203,106 +200,3 @@ def _may_precede(head: Words, paused: bool, asked_for: Hold | None) -> bool:
         and len(head) - start >= (2 + head[start + 1].isdecimal())
         and (paused or _dated(head))
     )
-
-
-def _revocation(words: Words) -> Revoke | None:
-    found = grants.match(words.text)
-    if not isinstance(found, grants.Revocation):
-        return None
-    start = FILLERS.skip(words)
-    if words[start] not in _SPEAKER and sentences.is_statement(words, start):
-        return None
-    return Revoke(capabilities=found.capabilities)
-
-
-def _sentence(words: Words, scene: Scene) -> Parse:
-    """Anything that is not a command on an item."""
-    text = words.text
-    if note := holds.requested_note(words):
-        return _one(note if note.text else Show(verb="help"), text)
-    if revocation := _revocation(words):
-        return _one(revocation, text)
-    if found := lookups.lookup(words):
-        return _one(found, text, exact=True)
-    if fixed := correction(words, scene.subject):
-        change = Change(edit=fixed.edit, correction=True)
-        if fixed.sure or scene.subject:
-            return _one(change if fixed.sure else _doubt(change), text)
-    if topic := sentences.small_talk(words):
-        return _one(
-            _doubt() if scene.question and topic == "other" else Converse(topic=topic), text
-        )
-    if not words.keys:
-        return _one(Converse(), text)
-    if thought := musing(words):
-        return _one(thought, text)
-    if reply := _reply(words, scene):
-        return reply
-    return _told_or_asked(words, scene)
-
-
-def _reply(words: Words, scene: Scene) -> Parse | None:
-    """Words that answer something, but that the closed vocabulary did not settle."""
-    text, found = words.text, answers.answer(words)
-    if found and found.end == len(words):
-        if found.kind == "no" and answers.opens_with_no(words):
-            return _one(Decline(bare=False), text)
-        return _one(Converse(topic="doubt" if found.kind == "doubt" else "other"), text)
-    if scene.question is None:
-        # "No, the kitchen" objects to something, but does not say what.
-        objects = words[0] == "no" and words.pause(1) and len(words) <= 3
-        return _one(_doubt(), text) if objects and scene.subject else None
-    if scene.options and (named := targets.target(words, 0)) and named[1] == len(words):
-        return _one(_doubt(), text)
-    if answers.opens_with_no(words) and not answers.amends(words):
-        return _one(Decline(bare=False), text)
-    if answers.opens_with_no(words) or answers.opens_like_an_answer(words):
-        return Parse((Part(_doubt(), text),), unsure_of=None if answers.amends(words) else "answer")
-    return None
-
-
-def _told_or_asked(words: Words, scene: Scene) -> Parse:
-    text, start = words.text, FILLERS.skip(words)
-    if sentences.is_request(words, start):
-        return _one(Converse(topic="request"), text)
-    if sentences.opens_question(words, start):
-        return _one(Recall(query=text.strip()), text)
-    if recall := _question_after_a_statement(words):
-        return _one(recall, text)
-    if words.question_mark(len(words)):
-        return _one(Recall(query=text.strip()), text)
-
-    parts = (Part(holds.plain_note(words), text),)
-    if scene.question and len(words) <= _SHORT_ANSWER and answers.might_answer(words):
-        return Parse(parts, unsure_of="answer")
-    if len(words) > _LONG_NOTE or sentences.is_statement(words, start) or _looks_jotted(words):
-        return Parse(parts)
-    return Parse(parts, unsure_of=None if grants.match(text) else "kind")
-
-
-def _looks_jotted(words: Words) -> bool:
-    """Shorthand like "Dentist on Friday at 3pm", or a script that the model cannot read."""
-    if not any(word.isascii() for word in words.keys):
-        return True
-    return any(map(sentences.is_figure, words.keys)) and _ADDRESSING.isdisjoint(words.keys)
-
-
-def _question_after_a_statement(words: Words) -> Recall | None:
-    """As in "I moved to Leeds, where is the nearest gym?"."""
-    if len(words) > _LONG_NOTE:
-        return None
-    asked = words.question_mark(len(words))
-    for at in range(1, len(words)):
-        if not (words.pause(at) or words[at] in ("so", "but", "and")) or words.quoted(at):
-            continue
-        start = FILLERS.skip(words, at)
-        if sentences.opens_question(words, start) and (
-            asked or sentences.plainly_asks(words, start)
-        ):
-            head = words.part(0, at)
-            if sentences.is_statement(head, FILLERS.skip(head)) and "?" not in head.text:
-                return Recall(
-                    query=words.said(start), passing_fact=bare(holds.plain_note(head).text)
-                )
-            return Recall(query=words.text.strip())
-    return None
