@@ -26,7 +26,7 @@ for _name in list(os.environ):
 
 @pytest.fixture(scope="session")
 def scratch():
-    """A folder that PostgreSQL's user can enter, which under root pytest's own is not."""
+    """Holds every data folder, and is removed at the end: pytest would keep them."""
     folder = Path(tempfile.mkdtemp(prefix="sayso-test-"))
     folder.chmod(0o755)
     yield folder

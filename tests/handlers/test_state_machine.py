@@ -1,0 +1,118 @@
+"""The handlers against a model that is too simple to be wrong."""
+
+import re
+from datetime import timedelta
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
+
+from sayso.schemas.intents import Affirm, Commit, Converse, Decline, Hold, Target
+from tests.support.world import World, change, commit, discard
+
+numbers = st.integers(1, 4)
+texts = st.sampled_from(["red crate", "blue jar", "green tin", "old map", "Saved 1"])
+clients = st.sampled_from(["a", "b"])
+CLAIMS = {"committed": "Saved", "discarded": "Discarded", "retracted": "Retracted"}
+
+
+class Tray(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.world = World()
+        self.notes = {}  # number: (state, text, version)
+        self.addressed = {}  # client: number
+        self.questions = {}  # client: (number, the note when asked, the note after a yes)
+
+    def turn(self, client, command, **expected):
+        """Runs a turn that leaves `addressed` and `question` in view, and nothing else."""
+        before = {n: (item.state, item.content) for n, item in self.world.items.items()}
+        then = self.world.when(command, client=client)
+        self.addressed[client] = expected.get("addressed")
+        self.questions[client] = expected.get("question")
+        earned = set()
+        for number, (state, text) in before.items():
+            item = self.world.items[number]
+            earned |= {("Updated", number)} if item.content != text else set()
+            earned |= {(CLAIMS[item.state], number)} if item.state != state else set()
+        claim = r"^(Saved|Updated|Discarded|Retracted) (\d+(?:(?:, | and )\d+)*)"
+        made = re.findall(claim, then.message, re.M)
+        assert {(word, int(n)) for word, ns in made for n in re.findall(r"\d+", ns)} == earned
+
+    def state(self, number):
+        return self.notes.get(number, (None,))[0]
+
+    def moved(self, number, state=None, text=None):
+        old_state, old_text, version = self.notes[number]
+        return state or old_state, text or old_text, version + 1
+
+    @rule(client=clients, text=texts)
+    def hold(self, client, text):
+        live = [t for state, t, _ in self.notes.values() if state in ("held", "committed")]
+        number = None if text in live else len(self.notes) + 1
+        if number:
+            self.notes[number] = "held", text, 1
+        self.turn(client, Hold(text=text), addressed=number)
+
+    @rule(client=clients, number=numbers)
+    def commit_one(self, client, number):
+        if self.state(number) == "held":
+            self.notes[number] = self.moved(number, "committed")
+        self.turn(client, commit(number))
+
+    @rule(client=clients)
+    def commit_all(self, client):
+        for number in [n for n in self.notes if self.state(n) == "held"]:
+            self.notes[number] = self.moved(number, "committed")
+        self.turn(client, Commit(target=Target(kind="all")))
+
+    @rule(client=clients, number=numbers)
+    def discard_one(self, client, number):
+        question = None
+        if self.state(number) == "held":
+            self.notes[number] = self.moved(number, "discarded")
+        elif self.state(number) == "committed":
+            question = number, self.notes[number], self.moved(number, "retracted")
+        self.turn(client, discard(number), question=question)
+
+    @rule(client=clients, number=numbers, text=texts)
+    def change_one(self, client, number, text):
+        expected = {}
+        if self.state(number) == "held" and text != self.notes[number][1]:
+            self.notes[number] = self.moved(number, text=text)
+            expected["addressed"] = number
+        elif self.state(number) == "committed" and text != self.notes[number][1]:
+            expected["question"] = number, self.notes[number], self.moved(number, text=text)
+        self.turn(client, change(number, text, quoted=True), **expected)
+
+    @rule(client=clients)
+    def yes(self, client):
+        if question := self.questions.get(client):
+            number, asked_about, outcome = question
+            if self.notes[number] == asked_about:
+                self.notes[number] = outcome
+        elif self.state(number := self.addressed.get(client)) == "held":
+            self.notes[number] = self.moved(number, "committed")
+        self.turn(client, Affirm())
+
+    @rule(client=clients, command=st.sampled_from([Decline(), Converse(topic="thanks")]))
+    def move_on(self, client, command):
+        self.turn(client, command)
+
+    @rule()
+    def ten_minutes_pass(self):
+        self.world.now += timedelta(minutes=10)
+        self.questions.clear()
+
+    @rule(number=numbers, verb=st.sampled_from([commit, discard, lambda _: Affirm()]))
+    def an_agent_tries(self, number, verb):
+        assert self.world.when(verb(number), agent="scribe").outcome == "refused"
+
+    @invariant()
+    def memory_is_as_the_model_says(self):
+        items = self.world.items.items()
+        assert {n: (i.state, i.content, i.version) for n, i in items} == self.notes
+
+
+TestTray = Tray.TestCase
+TestTray.settings = settings(max_examples=150, stateful_step_count=40, deadline=None)
