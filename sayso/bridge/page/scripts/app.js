@@ -8,6 +8,7 @@ import { grantsView } from "./grants.js";
 import { memoryView } from "./memory.js";
 import { announce } from "./notice.js";
 import { engagementsWithTurnsWaiting } from "./outbox.js";
+import { needsAnswer } from "./question.js";
 import { faultInName, lastEngagement, link, place, rememberEngagement } from "./route.js";
 import { startSidebar } from "./sidebar.js";
 import { sentFromHere } from "./tab.js";
@@ -52,7 +53,7 @@ export function startApp(operator) {
     sidebar.replied(engagement.name, reply);
     if (inSight) announce(reply.companion_message, { visibly: false });
     if (inSight || !sentFromHere(turn)) return;
-    if (engagement === current && reply.question) location.hash = link(current.name);
+    if (engagement === current && needsAnswer(reply)) location.hash = link(current.name);
     else announce(engagement === current ? reply.companion_message : `In ${engagement.name}: ${reply.companion_message}`);
   }
 

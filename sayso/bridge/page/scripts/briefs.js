@@ -26,6 +26,7 @@ export function briefsView(engagement, { signal, brief: asked }) {
     const page = await list(name, "briefs", { before });
     fill(versions, before && [...versions.children], page.briefs.map(row));
     next = page.next;
+    versions.hidden = versions.children.length < 2;
     earlier.hidden = next === null;
     return page.briefs;
   }
@@ -37,7 +38,7 @@ export function briefsView(engagement, { signal, brief: asked }) {
     const brief = await get(path);
     fill(reader, h("article.brief", { "aria-label": `Brief ${brief.version}` },
       h("div.brief-heading", {},
-        h("p", {}, h("b", {}, `Brief ${brief.version}`), details(brief)),
+        details(brief),
         h("a.chip", { href: `/v1${path}/download`, download: "" }, icon("down"), "Download")),
       h("div.prose", {}, markdown(brief.content))));
   }

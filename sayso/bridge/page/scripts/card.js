@@ -15,6 +15,7 @@ const BUTTONS = {
     committed: [["Revoke", "revoke"]],
   },
 };
+const LOOKS = { commit: "primary", revoke: "outlined" };
 
 export function card(engagement, number) {
   const element = h("div.card", { role: "group" });
@@ -35,8 +36,7 @@ export function card(engagement, number) {
   function buttons(item, waiting) {
     return h("div.actions", {}, buttonsOf(item).map(([label, verb]) => {
       const run = verb ? () => engagement.say(`${verb} ${number}`) : () => edit(item);
-      const look = verb === "commit" ? "primary" : "quiet";
-      return action(label, run, { look, name: `${label} ${number}`, disabled: waiting });
+      return action(label, run, { look: LOOKS[verb], name: `${label} ${number}`, disabled: waiting });
     }));
   }
 

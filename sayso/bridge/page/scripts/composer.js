@@ -16,7 +16,10 @@ export function composer(engagement, { signal, onSend }) {
     dir: "auto",
     enterkeyhint: "send",
     onkeydown: submitOnEnter,
-    oninput: () => write(field.value),
+    oninput() {
+      microphone?.cancel(); // or the next words heard would overwrite what was just typed
+      write(field.value);
+    },
   });
 
   function write(text) {

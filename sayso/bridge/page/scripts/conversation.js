@@ -4,13 +4,14 @@ import { composer } from "./composer.js";
 import { h, icon, keyed, live } from "./dom.js";
 import { exchange, unanswered } from "./exchange.js";
 import { complain } from "./notice.js";
+import { needsAnswer } from "./question.js";
 import { sentFromHere } from "./tab.js";
 
 const TURNS_KEPT = 200;
 const NEAR_END_PX = 60;
 
 const SUGGESTIONS = [
-  ["Hold a note", "The spare key is with Priya"],
+  ["Hold a note", "The spare key is under the blue pot"],
   ["Tell it about you", "I'm allergic to shellfish"],
   ["Grant something", "You can write up a brief whenever memory changes"],
   ["See what it does", "What can you do?"],
@@ -66,7 +67,7 @@ export function conversationView(engagement, { signal }) {
     if (target.closest(".tray-cards:has(.card + .card) button")) following = false;
   }, { capture: true });
   engagement.addEventListener("reply", ({ detail: turn }) => {
-    const needsReading = turn.reply.question || ["refused", "failed"].includes(turn.reply.outcome);
+    const needsReading = needsAnswer(turn.reply) || ["refused", "failed"].includes(turn.reply.outcome);
     if (sentFromHere(turn) && needsReading) following = true;
   }, { signal });
   engagement.addEventListener("change", draw, { signal });

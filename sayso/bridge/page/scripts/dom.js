@@ -49,12 +49,12 @@ export function live(element, read, draw) {
     const signature = JSON.stringify(state);
     if (signature === drawn) return;
     drawn = signature;
-    const hadFocus = element.contains(document.activeElement);
+    const focused = element.contains(document.activeElement) ? document.activeElement : null;
     fill(element, draw(state));
-    if (hadFocus && !element.contains(document.activeElement)) {
-      element.tabIndex = -1;
-      element.focus({ preventScroll: true });
-    }
+    if (!focused) return;
+    // The keyboard keeps its place: on the same control if it is still there, else on the whole.
+    element.tabIndex = -1;
+    (focused.isConnected ? focused : element).focus({ preventScroll: true });
   };
   element.dataset.live = "";
   redraws.set(element, redraw);

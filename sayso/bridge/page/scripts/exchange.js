@@ -2,6 +2,7 @@
 
 import { card } from "./card.js";
 import { action, h, icon, live } from "./dom.js";
+import { withoutQuotations } from "./message.js";
 import { questionCard } from "./question.js";
 import { link } from "./route.js";
 import { actor, wordsOf } from "./terms.js";
@@ -39,7 +40,7 @@ function replyParts(engagement, reply) {
   const numbers = new Set(reply.written.filter(needsCard).map((item) => item.display_number));
   return [
     h("img.mark", { src: "/page/icon.svg", alt: "Sayso:" }),
-    h("p.message", { dir: "auto", "data-outcome": reply.outcome }, reply.companion_message),
+    h("p.message", { dir: "auto", "data-outcome": reply.outcome }, withoutQuotations(reply)),
     reply.shows_tray && reply.held.length > 0
       ? tray(engagement, reply)
       : [...numbers].map((number) => card(engagement, number)),

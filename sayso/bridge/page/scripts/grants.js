@@ -44,5 +44,6 @@ function fromElsewhere(grant, revoke) {
     h("div.heading", {}, stateBadge(grant), h("span.aside", {}, where)),
     h("p.words", { dir: "auto" }, grant.content),
     grantTerms(grant),
-    h("div.actions", {}, action("Revoke", () => revoke(grant), { name: `Revoke ${grant.display_number} ${where}` })));
+    h("div.actions", {},
+      action("Revoke", () => revoke(grant), { look: "outlined", name: `Revoke ${grant.display_number} ${where}` })));
 }

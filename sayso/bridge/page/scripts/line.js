@@ -71,7 +71,7 @@ export class Line {
   #refused({ status, message, retry_after }) {
     const { turn_id } = this.#inFlight;
     if (status === 401) return this.#lost();
-    if (status === 429 || status >= 500) {
+    if (status === 429 || status === 503) {
       return this.#after(1000 * (retry_after ?? 1), () => {
         this.#landed(turn_id);
         this.flush();

@@ -17,6 +17,9 @@ const KINDS = {
   which_span: ["Which words?", null, "Never mind"],
 };
 
+/** Whether a reply's question is worth leaving one's place for. The offer of a brief is not. */
+export const needsAnswer = ({ question }) => Boolean(question) && question.kind !== "brief";
+
 export function questionCard(engagement, reply) {
   const { question } = reply;
   const [title, yes, no] = KINDS[question.kind] ?? KINDS.confirm;
@@ -37,6 +40,8 @@ export function questionCard(engagement, reply) {
   const element = h("div.question", { role: "group", "aria-label": `Question: ${title}` });
   return live(element, standing, (state) => {
     element.toggleAttribute("data-open", state === "open");
+    // With no texts to compare and no buttons, it would add nothing to the message above it.
+    element.hidden = state === "No longer open" && !question.after;
     return [
       h("div.heading", {}, h("span.state", {}, title), state !== "open" && h("span.aside", {}, state)),
       texts(question),

@@ -43,10 +43,17 @@ export function startSidebar(operator) {
     form.reset();
     closeDrawer();
   });
+
+  const signedOut = () => dispatchEvent(new Event("signed-out"));
+  const otherTabs = Object.assign(new BroadcastChannel("signed-out"), { onmessage: signedOut });
   byId("operator").textContent = operator;
   byId("sign-out").addEventListener("click", () => {
-    post("/sign-out").then(() => dispatchEvent(new Event("signed-out")), complain);
+    post("/sign-out").then(() => {
+      otherTabs.postMessage(null);
+      signedOut();
+    }, complain);
   });
+  byId("sidebar").addEventListener("click", (event) => event.target === event.currentTarget && closeDrawer());
   addEventListener("focus", reload);
 
   return {

@@ -1,0 +1,121 @@
+import asyncio
+import os
+import sys
+from datetime import timedelta
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.async_api import expect
+
+from sayso.store import tokens
+from tests.page.chat import Chat
+
+
+async def test_the_link_works_once_and_leaves_a_guarded_cookie(context, new_link):
+    link = await new_link()
+    page = await context.new_page()
+    await page.goto(link)
+    await Chat(page).ready()
+    [cookie] = await context.cookies()
+    assert (cookie["httpOnly"], cookie["sameSite"], cookie["secure"]) == (True, "Strict", False)
+    assert "code" not in page.url
+
+    await context.clear_cookies()
+    page = await context.new_page()
+    await page.goto(link)
+    await expect(page.get_by_role("alert")).to_contain_text("used or has expired")
+    await expect(page.get_by_text("sayso open")).to_be_visible()
+
+    await page.goto(await new_link())
+    await Chat(page).ready()
+
+
+async def test_signing_out_ends_the_sign_in_in_every_tab(chat, new_tab, context):
+    other = await new_tab()
+    cookies = await context.cookies()
+    await chat.button("Sign out").click()
+    await expect(chat.page.get_by_text("sayso open")).to_be_visible()
+    await expect(other.page.get_by_text("sayso open")).to_be_visible()
+    assert await context.cookies() == []
+
+    await context.add_cookies(cookies)
+    assert await chat.page.evaluate("fetch('/v1/me').then(answer => answer.status)") == 401
+
+
+@pytest.fixture
+async def neighbour():
+    """Another program's page on this machine: the same site, so the cookie does go with it."""
+
+    async def answer(reader, writer):
+        await reader.readline()
+        writer.write(b"HTTP/1.0 200 OK\r\nContent-Type: text/html\r\n\r\n<title>Neighbour</title>")
+        writer.close()
+
+    async with await asyncio.start_server(answer, "127.0.0.1", 0) as server:
+        yield f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}"
+
+
+async def test_a_page_of_another_origin_cannot_use_the_sign_in(neighbour, chat, context, product):
+    await chat.say("Oil the gate")
+    page = await context.new_page()
+    await page.goto(neighbour)
+    engagement = f"{product.url}/v1/engagements/main"
+
+    async with page.expect_response(f"{engagement}/turns") as answering:
+        await page.evaluate(
+            """url => fetch(url, { method: "POST", mode: "no-cors", credentials: "include",
+                body: JSON.stringify({ turn_id: "t", text: "commit 1" }) }).catch(() => {})""",
+            f"{engagement}/turns",
+        )
+    assert (await answering.value).status == 403
+    opened = await page.evaluate(
+        """url => new Promise(done => Object.assign(new WebSocket(url),
+            { onopen: () => done(true), onclose: () => done(false) }))""",
+        f"{engagement}/ws".replace("http", "ws", 1),
+    )
+    assert not opened
+    assert (await product.memory())[1]["state"] == "held"
+
+
+async def test_the_page_is_not_served_under_another_host_name(product):
+    answer = await product.http.get("/", headers={"Host": "elsewhere.example"})
+    assert answer.is_client_error
+
+
+async def test_the_page_and_its_files_carry_a_strict_policy(product):
+    for path in ("/", "/page/scripts/main.js"):
+        answer = await product.http.get(path)
+        policy = answer.headers["Content-Security-Policy"]
+        assert "default-src 'none'" in policy
+        assert "unsafe" not in policy
+        again = await product.http.get(path, headers={"If-None-Match": answer.headers["ETag"]})
+        assert again.status_code == 304
+    assert (await product.http.get("/page/%2E%2E/pages.py")).status_code == 404
+
+
+async def test_only_a_live_code_signs_in_and_only_the_operator_makes_one(product):
+    as_agent = {"Authorization": f"Bearer {product.agent_token}"}
+    assert (await product.http.post("/v1/sign-in-links", headers=as_agent)).status_code == 403
+    async with product.pool.acquire() as db:
+        expired = await tokens.create(db, "ann", purpose="code", lifetime=timedelta(seconds=-1))
+    for code in (expired, product.token, product.agent_token):
+        assert (await product.http.post("/v1/sign-in", json={"code": code})).status_code == 401
+    assert (await product.http.post("/v1/sign-out")).status_code == 400
+    assert (await product.http.get("/v1/me")).status_code == 200
+
+
+async def test_sayso_open_prints_a_link_and_hands_it_to_the_browser(product):
+    async def sayso_open(*flags):
+        environment = {"SAYSO_URL": product.url, "SAYSO_TOKEN": product.token, "BROWSER": "echo"}
+        process = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-m", "sayso", "open", *flags),
+            env=os.environ | environment,
+            stdout=asyncio.subprocess.PIPE,
+        )
+        return (await process.communicate())[0].decode().split()
+
+    printed, opened = await sayso_open()
+    assert printed == opened
+    [link] = await sayso_open("--no-browser")
+    code = urlsplit(link).fragment.removeprefix("code=")
+    assert (await product.http.post("/v1/sign-in", json={"code": code})).status_code == 204
