@@ -47,7 +47,8 @@ def is_outage(error: BaseException) -> bool:
 async def open_pool(url: str, *, size: int = 10, by_key: bool = False) -> AsyncIterator[Pool]:
     pool = await asyncpg.create_pool(
         url,
-        min_size=1,
+        init_size=1,
+        min_size=0,  # with a floor, asyncpg logs every failed attempt to refill it during an outage
         max_size=size,
         reset=_keep_session,
         timeout=5,
