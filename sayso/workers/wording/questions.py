@@ -29,7 +29,8 @@ def asked(event: Asked) -> str:
         case "hold":
             lines = ["Shall I hold this as a note?", f"  {quoted(prompt.after or '')}"]
         case "which_item":
-            lines = [f"Which one: {series(prompt.options, 'or')}?", *cards]
+            lead = "Which one:" if len(prompt.options) > 1 else "Do you mean"
+            lines = [f"{lead} {series(prompt.options, 'or')}?", *cards]
         case "which_span":
             options = series((f"“{quoted(option)}”" for option in prompt.options), "or")
             lines = [f"Which part of {which} should change: {options}?"]
@@ -42,4 +43,4 @@ def closed(event: Closed) -> str:
     if event.how == "cancelled":
         return "All right. Nothing was changed."
     about = f" about {numbers(event.numbers)}" if event.numbers else ""
-    return f"I have dropped my question{about} without acting on it."
+    return f"I have dropped my question{about}, which went unanswered."

@@ -14,7 +14,7 @@ _WHY: dict[Reason, str] = {
     "already_committed": "{n} {is} already saved.",
     "already_discarded": "{n} {is} already discarded.",
     "already_retracted": "{n} {is} already retracted.",
-    "nothing_held": "Nothing is held that I could do that to. For a saved note, give its number.",
+    "nothing_held": "Nothing is held for that to act on. A saved note goes by its number.",
     "no_match": "No held item fits that description, so I left it. Try its number.",
     "no_position": "The tray has no such place, so I left it. Try the item's number.",
     "no_subject": "I can't tell which item you mean, so nothing changed. Give its number.",
