@@ -6,7 +6,7 @@ import os
 import sys
 import tempfile
 from collections.abc import AsyncIterator, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import IO
 
@@ -29,14 +29,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.output in (None, Path("-")):
-        asyncio.run(_export(args, sys.stdout.buffer))
-        return 0
+    to_stdout = args.output in (None, Path("-"))
     try:
-        with _replacing(args.output) as file:
+        with nullcontext(sys.stdout.buffer) if to_stdout else _replacing(args.output) as file:
             asyncio.run(_export(args, file))
+    except BrokenPipeError:
+        raise
     except OSError as error:
-        raise SaysoError(f"{args.output}: {error.strerror}") from None
+        raise SaysoError(f"{args.output or 'standard output'}: {error.strerror}") from None
     return 0
 
 
