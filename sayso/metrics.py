@@ -1,4 +1,4 @@
-"""What each process counts. The bridge's /metrics serves these."""
+"""What each process counts. /metrics serves these beside the backlog's gauges."""
 
 from prometheus_client import Counter, Histogram
 

@@ -1,38 +1,34 @@
-"""The one place where the parts are wired together."""
+"""The one place where the parts are wired together.
+
+What only some roles need is imported where they start, so that a restarted worker is soon back.
+"""
 
 import asyncio
 import socket
 from collections.abc import AsyncIterator, Collection, Coroutine, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from sayso.bridge.app import bridge_app, health_app, mcp_endpoint
-from sayso.bridge.context import Parts
 from sayso.bridge.feed import Feed
-from sayso.bridge.health import health_router
 from sayso.bridge.intake import Intake
-from sayso.bridge.rate import RateLimit
 from sayso.bridge.server import own_url, serving
 from sayso.embedded.servers import ServerUrls
-from sayso.language.classifier import Classifier
-from sayso.language.embedding import Embedder, load_embedder
+from sayso.operating.probes import Probes
 from sayso.outbox.relay import Relay
 from sayso.outbox.streams import Streams
-from sayso.recall.indexer import run_indexer
-from sayso.recall.search import Search
 from sayso.schemas.base import VERBS, Verb
 from sayso.settings import Settings
 from sayso.store.database import Pool, open_pool
 from sayso.store.migrate import migrate
 from sayso.workers.admit import Admit
-from sayso.workers.classifier import Classify
-from sayso.workers.consumers import Consumers
-from sayso.workers.handler import Handle
 from sayso.workers.reply import Answer
 from sayso.workers.shell import Shell
 from sayso.workers.stage import Stage
 from sayso.workers.sweeper import Sweeper
+
+if TYPE_CHECKING:
+    from sayso.language.embedding import Embedder
 
 WORKER_ROLES = ("admit", "classifier", "handler", "relay", "reply", "sweeper", "indexer")
 _WRITE_THE_OUTBOX = {"admit", "classifier", "handler", "sweeper"}
@@ -65,11 +61,17 @@ class Process:
     @asynccontextmanager
     async def serve(self, listener: socket.socket, *, bridge: bool) -> AsyncIterator[None]:
         """Serves the bridge, or without it only /healthz and /metrics."""
-        health = health_router(self.pool, self.streams, self.consuming)
+        probes = Probes(self.pool, self.streams, self.consuming)
         if not bridge:
-            async with serving(health_app(health), listener):
+            async with serving(probes.app(), listener):
                 yield
             return
+        from sayso.bridge.app import bridge_app, mcp_endpoint
+        from sayso.bridge.context import Parts
+        from sayso.bridge.health import health_router
+        from sayso.bridge.rate import RateLimit
+
+        health = health_router(probes, self.settings.stream_prefix)
         intake = Intake(self.streams, self.settings.stuck_seconds)
         feed = Feed(self.pool, self.streams, intake)
         self.consuming.append(feed.reading)
@@ -109,6 +111,8 @@ async def _start_workers(
     settings, streams, stack = process.settings, process.streams, process.stack
     embedder: Embedder | None = None
     if "classifier" in roles or "indexer" in roles or ("handler" in roles and "recall" in verbs):
+        from sayso.language.embedding import load_embedder
+
         embedder = await asyncio.to_thread(load_embedder, settings)
     pool = await stack.enter_async_context(open_pool(urls.database, by_key=True))
     relay = Relay(pool, streams)
@@ -118,10 +122,16 @@ async def _start_workers(
     if "admit" in roles:
         stages.append(Admit(pool, streams, relay))
     if "classifier" in roles:
+        from sayso.language.classifier import Classifier
+        from sayso.workers.classifier import Classify
+
         classify = Classify(pool, streams, Classifier(settings, embedder), shell)
         stack.push_async_callback(classify.aclose)
         stages.append(classify)
     if "handler" in roles:
+        from sayso.recall.search import Search
+        from sayso.workers.handler import Handle
+
         search = Search(process.pool, embedder)
         stages += [Handle(verb, pool, streams, shell, search) for verb in verbs]
     if "reply" in roles:
@@ -131,8 +141,12 @@ async def _start_workers(
     if "sweeper" in roles:
         process.spawn(Sweeper(settings, pool, streams, shell).run())
     if "indexer" in roles:
+        from sayso.recall.indexer import run_indexer
+
         process.spawn(run_indexer(process.pool, embedder))
     if stages:
+        from sayso.workers.consumers import Consumers
+
         consumers = Consumers(stages, streams)
         process.consuming.append(consumers.consuming)
         process.spawn(consumers.run())

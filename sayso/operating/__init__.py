@@ -1,0 +1,1 @@
+"""What whoever runs Sayso sees of it: backlog, health, metrics and message formats."""
