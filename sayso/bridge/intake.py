@@ -83,6 +83,8 @@ class Intake:
             if now - checked >= self._patience / 4:
                 checked, overdue = now, now - self._patience
                 batch = [p for p in self._pending.values() if 0 < p.sent_at <= overdue] + batch
+            # A cancelled turn has lost its place in line, and could overtake the one before it.
+            batch = [pending for pending in batch if not pending.receipt.done()]
             for pending in batch:
                 pending.sent_at = now
             try:

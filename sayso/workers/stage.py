@@ -4,10 +4,13 @@ import asyncio
 import logging
 import time
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from hashlib import sha256
+from typing import Any, Generic, TypeVar
 
+from asyncpg import InternalClientError
 from pydantic import BaseModel, ValidationError
 
 from sayso import metrics
@@ -22,6 +25,7 @@ log = logging.getLogger(__name__)
 
 ATTEMPTS = 3
 OUTAGE_PAUSE_SECONDS = 0.2
+_TURN = "SELECT engagement_id, seq, turn_id FROM turns WHERE engagement_id = $1 AND seq = $2"
 
 In = TypeVar("In", bound=BaseModel)
 T = TypeVar("T")
@@ -42,6 +46,7 @@ class Stage(ABC, Generic[In]):
         self._streams = redis
         self._seconds = metrics.STAGE_SECONDS.labels(stream)
         self._entries = metrics.ENTRIES.labels(stream)
+        self._buried: deque[bytes] = deque(maxlen=1000)
 
     @abstractmethod
     async def handle(self, batch: Sequence[In]) -> Handled[In]:
@@ -58,7 +63,7 @@ class Stage(ABC, Generic[In]):
             try:
                 valid[entry_id] = self._model.model_validate_json(body)
             except ValidationError as error:
-                await self._bury(body, f"malformed: {explain(error)}")
+                await self._bury(body, f"malformed: {explain(error)}", {})
         handled = await self._handle_or_split(list(valid.values())) if valid else Handled()
         postponed = {id(entry) for entry in handled.postponed}
         done = [entry_id for entry_id, _ in entries if id(valid.get(entry_id)) not in postponed]
@@ -81,34 +86,36 @@ class Stage(ABC, Generic[In]):
         return Handled(first.messages + second.messages, first.postponed + second.postponed)
 
     async def _handle_alone(self, entry: In) -> Handled[In]:
-        where = {
-            key: getattr(entry, key)
-            for key in ("engagement_id", "seq", "turn_id")
-            if hasattr(entry, key)
-        }
         for attempt in range(1, ATTEMPTS + 1):
             try:
                 return await patiently(lambda: self.handle([entry]))
             except Exception as error:
-                reason = describe(error)
+                reason, where = describe(error), await self._whereabouts(entry)
                 extra = {"stream": self.stream, "attempt": attempt, **where}
                 log.warning("an attempt failed", extra=extra, exc_info=True)
-        body = entry.model_dump_json().encode()
-        await self._bury(body, reason, where.get("engagement_id"), where.get("seq"))
+        await self._bury(entry.model_dump_json().encode(), reason, where)
         try:
             return Handled(await patiently(lambda: self.give_up(entry)))
         except Exception:
             log.exception("left for the sweeper", extra={"stream": self.stream, **where})
             return Handled()
 
-    async def _bury(
-        self, body: bytes, reason: str, engagement_id: int | None = None, seq: int | None = None
-    ) -> None:
-        extra = {"stream": self.stream, "engagement_id": engagement_id, "seq": seq}
-        log.error("dead letter", extra=extra)
-        await patiently(
-            lambda: dead_letters.add(self._pool, self.stream, reason, body, engagement_id, seq)
-        )
+    async def _whereabouts(self, entry: In) -> dict[str, Any]:
+        """Which turn a failing entry is about, as far as the record bears that out."""
+        fields = dict(entry)
+        place = fields.get("engagement_id", -1), fields.get("seq", -1)
+        possible = all(0 <= number < 2**63 for number in place)
+        row = await patiently(lambda: self._pool.fetchrow(_TURN, *place)) if possible else None
+        return dict(row) if row else {"turn_id": fields.get("turn_id")}
+
+    async def _bury(self, body: bytes, reason: str, where: dict[str, Any]) -> None:
+        # The sweeper keeps sending a result that has no reply. One dead letter is enough.
+        if (digest := sha256(body).digest()) in self._buried:
+            return
+        log.error("dead letter", extra={"stream": self.stream, **where})
+        place = where.get("engagement_id"), where.get("seq")
+        await patiently(lambda: dead_letters.add(self._pool, self.stream, reason, body, *place))
+        self._buried.append(digest)
 
 
 async def patiently(work: Callable[[], Awaitable[T]]) -> T:
@@ -118,7 +125,9 @@ async def patiently(work: Callable[[], Awaitable[T]]) -> T:
         try:
             return await work()
         except Exception as error:
-            if not (database.is_outage(error) or streams.is_outage(error)):
+            # asyncpg raises this on a connection that has had a dying server's last words.
+            farewell = isinstance(error, InternalClientError)
+            if not (farewell or database.is_outage(error) or streams.is_outage(error)):
                 raise
             if not warned:
                 log.warning("waiting for a server", extra={"error": describe(error)})

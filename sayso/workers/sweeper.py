@@ -52,8 +52,9 @@ class Sweeper:
         decided = [(row["engagement_id"], row["seq"]) for row in stuck if row["decided"]]
         messages = [message(streams.RESULTS, r) for r in await results.fetch(self._pool, decided)]
         undecided = [row for row in stuck if not row["decided"]]
-        hopeless = [row for row in undecided if row["sweeps"] > self._settings.max_sweeps]
-        messages += [_due(row) for row in undecided if row not in hopeless]
+        limit = self._settings.max_sweeps
+        hopeless = [row for row in undecided if row["sweeps"] > limit]
+        messages += [_due(row) for row in undecided if row["sweeps"] <= limit]
         await self._streams.publish(messages)
         metrics.RESENT.inc(len(messages))
         log.debug("sent stuck work again", extra={"turns": len(messages)})
