@@ -3,6 +3,8 @@
 import argparse
 import json
 import os
+import shutil
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
@@ -45,8 +47,13 @@ async def _serve(settings: Settings) -> None:
                 )
                 link = f"{(settings.public_url or url).rstrip('/')}/#code={code}"
                 print(f"Sayso is running. Open {link}")
-                print("or talk in a terminal with `sayso chat`. Ctrl-C stops it.", flush=True)
+                print(f"or talk in a terminal with `{_command()} chat`. Ctrl-C stops.", flush=True)
                 await until_stopped(process)
+
+
+def _command() -> str:
+    """After `make run`, `sayso` is not on PATH."""
+    return sys.argv[0] if sys.argv[0].endswith("sayso") and not shutil.which("sayso") else "sayso"
 
 
 @asynccontextmanager
