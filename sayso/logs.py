@@ -35,6 +35,4 @@ def configure(level: str) -> None:
     handler.setFormatter(JsonLines())
     # Libraries stay at WARNING whatever the level: their debug lines hold request bodies.
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
-    # It would warn at every try while PostgreSQL is away, which the workers report once.
-    logging.getLogger("asyncpg.pool").setLevel(logging.ERROR)
     logging.getLogger("sayso").setLevel(level)
