@@ -154,5 +154,8 @@ async def _start_workers(
 
 
 async def _cancel(task: asyncio.Task[Any]) -> None:
-    task.cancel()
+    # Again if need be: a library's own timeout can swallow a cancellation that it races with.
+    while not task.done():
+        task.cancel()
+        await asyncio.wait([task], timeout=2)
     await asyncio.gather(task, return_exceptions=True)
