@@ -1,0 +1,1 @@
+SELECT * FROM engagements ORDER BY id

@@ -1,0 +1,1 @@
+SELECT * FROM replies ORDER BY engagement_id, seq

@@ -1,0 +1,1 @@
+INSERT INTO turns SELECT * FROM unnest($1::turns[])

@@ -1,0 +1,1 @@
+SELECT * FROM steps ORDER BY engagement_id, seq, step

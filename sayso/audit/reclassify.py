@@ -1,0 +1,56 @@
+"""What today's local classifier makes of a recorded turn, in the scene as replayed."""
+
+from collections.abc import Callable
+
+from sayso.language.classifier import Classifier
+from sayso.schemas.base import Frozen
+from sayso.schemas.intents import Intent, Scene
+from sayso.store.database import Connection
+from sayso.store.jobs import Job
+from sayso.store.sql import sql
+
+
+class Rerouted(Frozen):
+    operator: str
+    engagement: str
+    seq: int
+    turn_id: str
+    text: str
+    recorded: Intent
+    today: Intent
+
+
+class Reclassifier:
+    def __init__(self, classifier: Classifier, report: Callable[[Rerouted], None]) -> None:
+        self._classifier = classifier
+        self._report = report
+
+    async def look(self, scratch: Connection, jobs: list[Job]) -> None:
+        """At the first step of each turn, before it is appended."""
+        classified = {
+            job.step.engagement_id: job
+            for job in jobs
+            if job.step.step == 0 and job.step.intent.decided_by not in ("form", "none")
+        }
+        if not classified:
+            return
+        seqs = [job.step.seq for job in classified.values()]
+        for row in await scratch.fetch(sql("scenes"), list(classified), seqs):
+            job = classified[row["engagement_id"]]
+            scene = Scene(subject=row["subject"])
+            if question := job.state.focus.question:
+                prompt = question.prompt
+                scene = Scene(question=prompt.kind, options=prompt.options, subject=scene.subject)
+            today = await self._classifier.classify(row["text"], scene)
+            if today.commands != job.step.intent.commands:
+                self._report(
+                    Rerouted(
+                        operator=job.operator,
+                        engagement=job.engagement,
+                        seq=job.step.seq,
+                        turn_id=job.turn.turn_id,
+                        text=row["text"],
+                        recorded=job.step.intent,
+                        today=today,
+                    )
+                )

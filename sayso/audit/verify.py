@@ -1,0 +1,42 @@
+"""`verify`: is the record whole, and true to itself?"""
+
+from collections.abc import Callable, Iterable
+
+from sayso.audit.faults import Fault, Faults
+from sayso.audit.heads import Head, check_heads
+from sayso.audit.snapshot import Progress, no_progress, query, snapshot
+from sayso.audit.walk import Counts, Walk
+from sayso.schemas.base import Frozen
+
+
+class Verification(Frozen):
+    ok: bool
+    checked: Counts
+    fault_count: int
+    faults: tuple[Fault, ...]
+    """The first of them."""
+
+
+async def verify(
+    url: str,
+    *,
+    kept: Iterable[Head] = (),
+    on_head: Callable[[Head], None] | None = None,
+    progress: Progress = no_progress,
+) -> Verification:
+    faults = Faults()
+    async with snapshot(url) as db:
+        walk = Walk(db, faults, progress)
+        # First, so that a mistake in the file is reported before the long part.
+        walk.counts.kept_heads = await check_heads(db, kept, faults)
+        async for head in walk.heads():
+            if on_head:
+                on_head(head)
+        async for engagement_id, problem in db.cursor(query("stale_state")):
+            faults.add("state", engagement_id, None, problem)
+        return Verification(
+            ok=not faults.count,
+            checked=walk.counts,
+            fault_count=faults.count,
+            faults=await faults.named(db),
+        )

@@ -1,0 +1,203 @@
+"""One pass over the record's tables side by side, in the order of the chains."""
+
+import json
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+
+from asyncpg import Record
+
+from sayso.audit import authority
+from sayso.audit.claims import BRIEF, Claim, Claims, claim_for
+from sayso.audit.faults import Check, Faults
+from sayso.audit.heads import Head
+from sayso.audit.snapshot import Progress, SortedRows, query
+from sayso.store import chain
+from sayso.store.database import Connection
+from sayso.store.rows import BriefRow, StepRow, TurnRow, VersionRow
+
+_TURN = ("engagement_id", "seq")
+
+
+@dataclass(slots=True)
+class Counts:
+    engagements: int = 0
+    turns: int = 0
+    in_flight: int = 0
+    steps: int = 0
+    versions: int = 0
+    briefs: int = 0
+    replies: int = 0
+    kept_heads: int = 0
+
+
+@dataclass(slots=True)
+class _Chain:
+    """One engagement, as far as it has been walked."""
+
+    engagement: Record
+    seq: int = 0
+    last: StepRow | None = None
+
+    @property
+    def head(self) -> bytes:
+        # The stored hash, so that one altered row is one fault and not all that follow it.
+        return self.last.hash if self.last else b""
+
+
+class Walk:
+    def __init__(self, db: Connection, faults: Faults, progress: Progress) -> None:
+        self.counts = Counts()
+        self._db = db
+        self._faults = faults
+        self._progress = progress
+        self._turns = self._open("turns", _TURN, 500, "a turn belongs to no engagement")
+        self._steps = self._open("steps", _TURN, 500, "a step belongs to no turn")
+        self._replies = self._open("replies", _TURN, 500, "a reply belongs to no turn")
+        self._versions = self._open(
+            "versions", ("cause_id", "seq", "step"), 500, "a version belongs to no step"
+        )
+        self._briefs = self._open("briefs", (*_TURN, "step"), 10, "a brief belongs to no step")
+
+    def _open(self, name: str, key: tuple[str, ...], page: int, problem: str) -> SortedRows:
+        def stray(found: tuple[int, ...]) -> None:
+            self._faults.add("orphan", found[0], found[1], problem)
+
+        return SortedRows(self._db, name, key, page, stray)
+
+    async def heads(self) -> AsyncIterator[Head]:
+        """Checks each engagement, and then gives its head."""
+        total = await self._db.fetchval(query("turn_count"), None, None)
+        async for engagement in self._db.cursor(query("engagements"), prefetch=500):
+            self.counts.engagements += 1
+            walked = _Chain(engagement)
+            while row := await self._turns.next(engagement["id"]):
+                await self._turn(walked, TurnRow._make(row[:-1]), row["open"])
+                self.counts.turns += 1
+                self._progress(self.counts.turns, total)
+            self._ending(walked)
+            if last := walked.last:
+                yield Head(
+                    operator=engagement["operator"],
+                    engagement=engagement["name"],
+                    seq=last.seq,
+                    step=last.step,
+                    hash=last.hash.hex(),
+                )
+        for rows in (self._turns, self._steps, self._versions, self._briefs, self._replies):
+            await rows.drain()
+
+    def _fault(self, check: Check, turn: TurnRow, problem: str) -> None:
+        self._faults.add(check, turn.engagement_id, turn.seq, problem)
+
+    def _ending(self, walked: _Chain) -> None:
+        engagement = walked.engagement
+        if walked.seq < engagement["admitted"]:
+            self._faults.add("order", engagement["id"], walked.seq + 1, "the turn is missing")
+        elif walked.seq > engagement["admitted"]:
+            self._faults.add("order", engagement["id"], walked.seq, "the turn was never admitted")
+        if walked.head != engagement["head"]:
+            self._faults.add("chain", engagement["id"], None, "the last step is not its head")
+
+    async def _turn(self, walked: _Chain, turn: TurnRow, is_open: bool) -> None:
+        if turn.seq != walked.seq + 1:
+            self._faults.add("order", turn.engagement_id, walked.seq + 1, "the turn is missing")
+        walked.seq = turn.seq
+        if chain.digest(turn.salt, turn.text) != turn.digest:
+            self._fault("chain", turn, "the turn's text does not match its digest")
+
+        reply = await self._replies.next(turn.engagement_id, turn.seq)
+        claims = self._claims(turn, reply["body"]) if reply else None
+        steps, ended = 0, False
+        while row := await self._steps.next(turn.engagement_id, turn.seq):
+            step = StepRow._make(row)
+            if ended:
+                self._fault("order", turn, f"step {step.step} follows the turn's final step")
+            elif step.step != steps:
+                self._fault("order", turn, f"step {steps} is missing")
+            await self._step(walked, turn, step, claims)
+            steps, ended = step.step + 1, step.final
+        self._position(walked.engagement, turn, steps, ended)
+
+        if reply is None:
+            self.counts.in_flight += is_open
+            if not is_open:
+                self._fault("reply", turn, "the reply is missing")
+            return
+        self.counts.replies += 1
+        if not ended:
+            self._fault("reply", turn, "there is a reply but no result")
+        elif chain.seal(walked.head, reply["body"]) != reply["seal"]:
+            self._fault("reply", turn, "the reply does not match its seal")
+        for claim in claims.unfounded() if claims else ():
+            self._fault("claim", turn, f"the reply claims {claim}, which no row bears out")
+
+    def _position(self, engagement: Record, turn: TurnRow, steps: int, ended: bool) -> None:
+        if turn.seq <= engagement["applied"]:
+            if not ended:
+                self._fault("order", turn, "the turn's result is missing")
+            return
+        due = engagement["step"] if turn.seq == engagement["applied"] + 1 else 0
+        if ended or steps != due:
+            self._fault("order", turn, "the turn's steps are not where its engagement stands")
+
+    def _claims(self, turn: TurnRow, body: str) -> Claims | None:
+        match json.loads(body):
+            case {"turn_id": turn.turn_id, "seq": turn.seq, "companion_message": str(message)}:
+                return Claims(message)
+        self._fault("reply", turn, "the reply is not this turn's")
+        return None
+
+    async def _step(
+        self, walked: _Chain, turn: TurnRow, step: StepRow, claims: Claims | None
+    ) -> None:
+        version_rows = await self._versions.take(*step[:3])
+        brief_rows = await self._briefs.take(*step[:3])
+        versions = [VersionRow._make(row[: len(VersionRow._fields)]) for row in version_rows]
+        briefs = [BriefRow._make(row[: len(BriefRow._fields)]) for row in brief_rows]
+        operator, name = walked.engagement["operator"], walked.engagement["name"]
+
+        if chain.digest(turn.salt, step.intent, step.result) != step.digest:
+            self._fault("chain", turn, f"step {step.step} does not match its digest")
+        if chain.link(walked.head, operator, name, turn, step, versions, briefs) != step.hash:
+            problem = "breaks the hash chain: a row of it was altered, added or removed"
+            self._fault("chain", turn, f"step {step.step} {problem}")
+        for version, row in zip(versions, version_rows, strict=True):
+            self._version(operator, turn, version, row, claims)
+        for row in brief_rows:
+            self._brief(operator, turn, row, claims)
+        walked.last = step
+        self.counts.steps += 1
+        self.counts.versions += len(versions)
+        self.counts.briefs += len(briefs)
+
+    def _version(
+        self, operator: str, turn: TurnRow, version: VersionRow, row: Record, claims: Claims | None
+    ) -> None:
+        place = None if version.engagement_id == turn.engagement_id else row["engagement"]
+        what = f"version {version.version} of {version.number}{f' in {place}' if place else ''}"
+        if problem := authority.wrong_actor(row, turn, operator, decides=version.version > 1):
+            self._fault("actor", turn, f"{what} {problem}")
+        if problem := authority.wrong_move(row, operator):
+            self._fault("order", turn, f"{what} {problem}")
+        # An agent needs no grant to ask for one.
+        asks = version.kind == "grant" and version.actor_kind == "agent"
+        unasked = version.actor_kind != "human" and not asks
+        if unasked and (problem := authority.wrong_grant(row, "take_notes", operator)):
+            self._fault("grant", turn, f"{what} {problem}")
+        self._written(turn, what, row, claim_for(version, row["state_before"], place), claims)
+
+    def _brief(self, operator: str, turn: TurnRow, row: Record, claims: Claims | None) -> None:
+        what, asked = f"brief {row['version']}", row["actor_kind"] != "companion"
+        if problem := authority.wrong_actor(row, turn, operator, decides=asked):
+            self._fault("actor", turn, f"{what} {problem}")
+        if not asked and (problem := authority.wrong_grant(row, "render", operator)):
+            self._fault("grant", turn, f"{what} {problem}")
+        self._written(turn, what, row, Claim(BRIEF, row["version"]), claims)
+
+    def _written(
+        self, turn: TurnRow, what: str, row: Record, claim: Claim, claims: Claims | None
+    ) -> None:
+        if chain.digest(turn.salt, row["content"]) != row["digest"]:
+            self._fault("chain", turn, f"the text of {what} does not match its digest")
+        if claims and not claims.tick(claim):
+            self._fault("claim", turn, f"{what} was written, but the reply does not say {claim}")
