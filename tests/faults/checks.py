@@ -1,0 +1,74 @@
+"""What must hold once the faults are over."""
+
+import asyncio
+import json
+import sys
+
+from websockets.asyncio.client import connect
+
+from tests.faults.clients import digest
+from tests.faults.model import PRIVATE_WORD
+from tests.support.process import sayso
+
+
+async def memory_matches_the_model(fleet, client):
+    found, after = {}, 0
+    while after is not None:
+        response = await fleet.http.get(
+            f"{fleet.roles['bridge'][0].url}{client.path}/assertions",
+            params={"after": after, "limit": 500},
+            headers=client.headers,
+        )
+        page = response.raise_for_status().json()
+        for item in page["assertions"]:
+            found[item["display_number"]] = [(v["state"], v["content"]) for v in item["versions"]]
+        after = page["next"]
+    wanted = client.model.history
+    for number in sorted(found.keys() | wanted.keys()):
+        assert found.get(number) == wanted.get(number), (
+            f"{client.model.name}, note {number}: {found.get(number)}, not {wanted.get(number)}"
+        )
+
+
+async def stored_replies_are_those_received(fleet, client):
+    url = f"ws://127.0.0.1:{fleet.roles['bridge'][1].port}{client.path}/ws?after_seq=0"
+    async with connect(url, additional_headers=client.headers, proxy=None) as socket:
+        await socket.recv()
+        for seq, received in enumerate(client.replies, 1):
+            stored = json.loads(await socket.recv())
+            assert digest(stored) == received, f"{client.model.name}, reply {seq} has changed"
+
+
+async def no_turn_is_extra_or_open(db, clients):
+    counts = await db.fetch(
+        "SELECT name, count(*) FROM turns JOIN engagements ON id = engagement_id GROUP BY name"
+    )
+    assert dict(map(tuple, counts)) == {client.model.name: client.model.seq for client in clients}
+    assert await db.fetchval("SELECT count(*) FROM open_turns") == 0
+
+
+async def missing_dead_letters(db, marks):
+    query = "SELECT EXISTS (SELECT FROM dead_letters WHERE position($1::bytea IN body) > 0)"
+    return [mark for mark in marks if not await db.fetchval(query, mark)]
+
+
+def logs_hold_no_words(fleet):
+    for replica in fleet.replicas:
+        for line in replica.log.read_text().splitlines():
+            assert PRIVATE_WORD not in line, f"{replica.log.name} quotes a note: {line}"
+            assert line.startswith("{"), f"{replica.log.name} has a line that is not JSON: {line}"
+
+
+async def health_checks_pass(fleet):
+    """The very command that compose.yaml gives."""
+    for replicas in fleet.roles.values():
+        done = await sayso(*replicas[0].health_check[1:], command=[sys.executable])
+        assert done.code == 0, f"{replicas[0].log.stem} is not healthy: {done.err}"
+
+
+async def audits_pass(fleet):
+    env = fleet.replicas[0].environment
+    actions = "verify", "replay"
+    audits = await asyncio.gather(*(sayso("audit", action, env=env) for action in actions))
+    for action, done in zip(actions, audits, strict=True):
+        assert done.code == 0, f"audit {action}: {done.out[-1000:]}{done.err[-1000:]}"

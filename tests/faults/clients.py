@@ -1,0 +1,150 @@
+"""Clients that send each turn until it is acknowledged, and hold every reply against a model."""
+
+import asyncio
+import itertools
+import json
+import time
+from contextlib import suppress
+
+import httpx
+from websockets.asyncio.client import connect
+from websockets.exceptions import ConnectionClosed, InvalidMessage, InvalidStatus
+
+from tests.support.product import bearer
+
+RETRY_SECONDS = 0.1
+REST_SECONDS = 0.4
+
+
+class Load:
+    """Clients run flat out until `quota` turns are answered. Beyond it they rest between turns."""
+
+    def __init__(self):
+        self.answered = 0
+        self.quota = 0
+        self.ending = False
+        self._nudged = asyncio.Event()
+
+    def nudge(self):
+        self._nudged.set()
+        self._nudged = asyncio.Event()
+
+    async def pace(self):
+        if self.answered >= self.quota:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(REST_SECONDS):
+                    await self._nudged.wait()
+
+
+class Client:
+    def __init__(self, model, token, bridges, load):
+        self.model = model
+        self.headers = bearer(token)
+        self.path = f"/v1/engagements/{model.name}"
+        self.replies = []
+        """Each reply that came, as a digest."""
+        self._bridges = itertools.cycle(bridges)
+        self._load = load
+        self._made_at = {}
+        self._watch = None
+
+    async def resumes(self, since):
+        """Seconds from `since` to the reply to a turn made after it, and so to all before it."""
+        self._watch = since, asyncio.get_running_loop().create_future()
+        return await self._watch[1] - since
+
+    def _next_turns(self):
+        turns = self.model.next_turns()
+        self._made_at |= {turn.turn_id: time.monotonic() for turn in turns}
+        return turns
+
+    def _body(self, turn):
+        return {"turn_id": turn.turn_id, "text": turn.text, "client_id": "tab"}
+
+    def _answered(self, turn, reply):
+        turn.check(reply)
+        self.replies.append(digest(reply))
+        self._load.answered += 1
+        made_at = self._made_at.pop(turn.turn_id)
+        if self._watch and made_at >= self._watch[0] and not self._watch[1].done():
+            self._watch[1].set_result(time.monotonic())
+
+    def _rejected(self, turn, error):
+        assert (turn.seq, error["status"]) == (None, 500), f"{turn.text!r} got {error}"
+
+
+class HttpClient(Client):
+    async def run(self):
+        async with httpx.AsyncClient(
+            headers=self.headers, timeout=None, trust_env=False, verify=False
+        ) as http:
+            while not self._load.ending:
+                for turn in self._next_turns():
+                    await self._send(http, turn)
+                await self._load.pace()
+
+    async def _send(self, http, turn):
+        while True:
+            url = f"{next(self._bridges)}{self.path}/turns"
+            with suppress(httpx.TransportError):
+                response = await http.post(url, json=self._body(turn))
+                if response.status_code == 200:
+                    return self._answered(turn, response.json())
+                if response.text.startswith("{") and response.status_code not in (202, 503):
+                    return self._rejected(turn, response.json())
+            await asyncio.sleep(RETRY_SECONDS)
+
+
+class SocketClient(Client):
+    """Sends `window` turns without waiting. One that was accepted is never sent again."""
+
+    def __init__(self, *common, window):
+        super().__init__(*common)
+        self._window = window
+        self._unanswered = {}
+        self._accepted = set()
+
+    def _connect(self):
+        bridge = next(self._bridges).replace("http", "ws")
+        url = f"{bridge}{self.path}/ws?after_seq={len(self.replies)}"
+        return connect(url, additional_headers=self.headers, proxy=None, ping_interval=None)
+
+    async def run(self):
+        while True:
+            try:
+                async with self._connect() as socket:
+                    return await self._converse(socket)
+            except InvalidStatus as refusal:
+                assert refusal.response.status_code >= 500, f"{self.model.name}: {refusal}"
+            except (OSError, ConnectionClosed, InvalidMessage):
+                pass
+            await asyncio.sleep(RETRY_SECONDS)
+
+    async def _converse(self, socket):
+        while True:
+            for turn in list(self._unanswered.values()):
+                if turn.turn_id not in self._accepted:
+                    await socket.send(json.dumps(self._body(turn)))
+            while self._unanswered:
+                self._receive(json.loads(await socket.recv()))
+            await self._load.pace()
+            if self._load.ending:
+                return
+            self._accepted.clear()
+            while len(self._unanswered) < self._window:
+                self._unanswered |= {turn.turn_id: turn for turn in self._next_turns()}
+
+    def _receive(self, frame):
+        if frame["type"] == "reply":
+            due = next((turn for turn in self._unanswered.values() if turn.seq), None)
+            assert due, f"{self.model.name} got a reply twice, or to no turn: {frame}"
+            self._answered(self._unanswered.pop(due.turn_id), frame)
+        elif frame["type"] == "error":
+            self._rejected(self._unanswered.pop(frame["turn_id"]), frame)
+        elif frame["type"] == "accepted" and (turn := self._unanswered.get(frame["turn_id"])):
+            assert frame["seq"] == turn.seq, f"{turn.turn_id} was due as {turn.seq}: {frame}"
+            self._accepted.add(turn.turn_id)
+
+
+def digest(reply):
+    return hash(json.dumps(reply, sort_keys=True))

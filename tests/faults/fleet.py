@@ -1,0 +1,143 @@
+"""The services of compose.yaml, as plain processes on private servers."""
+
+import asyncio
+import os
+import re
+import socket
+import subprocess
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import httpx
+import yaml
+
+from sayso.embedded.servers import ServerUrls, reach_servers
+from sayso.outbox.streams import Streams
+from sayso.settings import Settings
+from tests.support.process import SAYSO, free_port
+
+COMPOSE = Path(__file__).parents[2] / "compose.yaml"
+CONTAINER_PORT = "8470"
+DOT_ENV = {"SAYSO_TURNS_PER_MINUTE": "0", "POSTGRES_PASSWORD": "-", "REDIS_PASSWORD": "-"}
+_VARIABLE = re.compile(r"\$\{(\w+):[-?]([^}]*)\}")
+_INHERITED = {"SAYSO_CACHE_DIR", "SAYSO_MODEL_DIR"}
+
+
+def role_services():
+    services = yaml.safe_load(COMPOSE.read_text())["services"]
+    return {name: service for name, service in services.items() if "build" in service}
+
+
+class Replica:
+    def __init__(self, service, overrides, log, port):
+        self.log = log
+        self.port = port
+        self.url = f"http://127.0.0.1:{port}"
+        self.process = None
+        self._command = [*SAYSO, *map(self._on_own_port, service["command"][1:])]
+        self.health_check = [self._on_own_port(word) for word in service["healthcheck"]["test"][1:]]
+        inherited = {
+            name: value
+            for name, value in os.environ.items()
+            if name in _INHERITED or not name.startswith(("SAYSO_", "ANTHROPIC_"))
+        }
+        composed = {
+            name: _VARIABLE.sub(lambda found: DOT_ENV.get(found[1], found[2]), value)
+            for name, value in service["environment"].items()
+        }
+        self.environment = inherited | composed | overrides
+
+    @property
+    def consumer(self):
+        return f"{socket.gethostname()}-{self.process.pid}"
+
+    def start(self):
+        with self.log.open("ab") as log:
+            self.process = subprocess.Popen(
+                self._command, env=self.environment, stdout=log, stderr=log
+            )
+
+    def kill(self):
+        if self.process:
+            self.process.kill()
+            self.process.wait()
+
+    def assert_alive(self):
+        code = self.process.poll()
+        assert code is None, f"{self.log.stem} exited with {code}: {self.log.read_text()[-1500:]}"
+
+    def _on_own_port(self, word):
+        return word.replace(CONTAINER_PORT, str(self.port))
+
+
+@dataclass
+class Fleet:
+    settings: Settings
+    urls: ServerUrls
+    streams: Streams
+    http: httpx.AsyncClient
+    roles: dict[str, list[Replica]]
+
+    @property
+    def replicas(self):
+        return [replica for replicas in self.roles.values() for replica in replicas]
+
+    async def healthy(self, replicas):
+        for replica in replicas:
+            while not await self._answers(replica):
+                replica.assert_alive()
+                await asyncio.sleep(0.05)
+
+    async def restart_servers(self):
+        """Starts whichever is not running, and returns once both answer."""
+        async with reach_servers(self.settings):
+            pass
+
+    async def _answers(self, replica):
+        with suppress(httpx.TransportError):
+            return (await self.http.get(f"{replica.url}/healthz")).status_code == 200
+        return False
+
+
+@asynccontextmanager
+async def run_fleet(folder):
+    settings = Settings(data_dir=folder / "data", database_url=None, redis_url=None)
+    (folder / "logs").mkdir(parents=True)
+    async with (
+        reach_servers(settings, create=True) as urls,
+        httpx.AsyncClient(timeout=60, trust_env=False, verify=False) as http,
+    ):
+        # Addresses are all that differs from the containers.
+        overrides = {
+            "SAYSO_DATABASE_URL": urls.database,
+            "SAYSO_REDIS_URL": urls.redis,
+            "SAYSO_HOST": "127.0.0.1",
+            "SAYSO_DATA_DIR": str(settings.data_dir),
+        }
+        ports = _distinct_ports()
+        roles = {
+            name: [
+                Replica(service, overrides, folder / "logs" / f"{name}-{copy}.log", next(ports))
+                for copy in range(service["deploy"]["replicas"])
+            ]
+            for name, service in role_services().items()
+        }
+        fleet = Fleet(settings, urls, Streams(urls.redis, "sayso"), http, roles)
+        try:
+            for replica in fleet.replicas:
+                replica.start()
+            await fleet.healthy(fleet.replicas)
+            yield fleet
+        finally:
+            for replica in fleet.replicas:
+                replica.kill()
+            await fleet.streams.aclose()
+
+
+def _distinct_ports():
+    given = set()
+    while True:
+        if (port := free_port()) not in given:
+            given.add(port)
+            yield port

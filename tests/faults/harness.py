@@ -1,0 +1,119 @@
+"""A seeded run: load, a fault in each round, and then the checks."""
+
+import asyncio
+import math
+import time
+from collections import defaultdict
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from random import Random
+
+from sayso.store import tokens
+from sayso.store.database import open_pool
+from tests.faults import checks
+from tests.faults.clients import HttpClient, Load, SocketClient
+from tests.faults.faults import FAULTS, Scene
+from tests.faults.fleet import run_fleet
+from tests.faults.model import POISON_THE_DATABASE, Model
+from tests.support.product import eventually
+
+WINDOWS = (1, 1, 1, 1, 1, 1, 4, 4, 4, 8, 8, 8)
+HTTP_CLIENTS = 4
+STUCK_SECONDS = 90
+"""A round that takes this long has failed. It is no measure of speed."""
+
+
+@dataclass
+class Figures:
+    turns: int = 0
+    seconds: float = 0
+    resumed: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
+    """By kind of fault: each time, how long its slowest engagement took to resume."""
+
+
+async def run(folder, *, seed, turns, faults, progress=lambda line: None):
+    """Raises AssertionError, perhaps in a group, at the first broken promise."""
+    random, figures, started = Random(seed), Figures(), time.monotonic()
+    async with run_fleet(folder) as fleet, open_pool(fleet.urls.database, size=1) as db:
+        await db.execute(POISON_THE_DATABASE)
+        load = Load()
+        scene = Scene(fleet, await _clients(fleet, db, load, seed), load, random)
+        async with asyncio.TaskGroup() as group:
+            talking = [group.create_task(client.run()) for client in scene.clients]
+            for number, kind in enumerate(_schedule(random, faults), 1):
+                async with _bounded(f"fault {number} ({kind})"):
+                    slowest = await _round(scene, db, kind, math.ceil(turns / faults))
+                figures.resumed[kind].append(slowest)
+                progress(f"{number}/{faults} {kind}: resumed in {slowest:.2f} s")
+            async with _bounded("the last turns"):
+                await scene.resumes()
+                load.ending = True
+                await asyncio.wait(talking)
+        await _check(scene, db)
+    figures.turns, figures.seconds = load.answered, time.monotonic() - started
+    return figures
+
+
+async def _clients(fleet, db, load, seed):
+    operators = [await tokens.create(db, name) for name in ("ann", "bob", "cy")]
+    bridges = [replica.url for replica in fleet.roles["bridge"]]
+    clients = []
+    for index, window in enumerate((*WINDOWS, *[None] * HTTP_CLIENTS)):
+        model = Model(f"e{index}", Random(f"{seed}/{index}"))
+        common = model, operators[index % 3], bridges[:: -1 if index % 2 else 1], load
+        clients.append(SocketClient(*common, window=window) if window else HttpClient(*common))
+    return clients
+
+
+def _schedule(random, faults):
+    """Every kind comes once before any comes again."""
+    kinds = []
+    while len(kinds) < faults:
+        kinds += random.sample(list(FAULTS), len(FAULTS))
+    return kinds[:faults]
+
+
+async def _round(scene, db, kind, turns):
+    load = scene.load
+
+    async def answered(count):
+        async def reached():
+            return load.answered >= count
+
+        await eventually(reached)
+
+    async def all_buried():
+        return not await checks.missing_dead_letters(db, scene.buried[already_buried:])
+
+    already_buried = len(scene.buried)
+    load.quota = load.answered + turns
+    load.nudge()
+    await answered(load.answered + turns * scene.random.uniform(0.2, 0.6))
+    async with FAULTS[kind](scene):
+        slowest = max(await scene.resumes())
+        await answered(load.quota)
+    await eventually(all_buried)
+    await scene.fleet.healthy(scene.fleet.replicas)
+    return slowest
+
+
+async def _check(scene, db):
+    fleet = scene.fleet
+    for client in scene.clients:
+        async with _bounded(f"reading {client.model.name} back"):
+            await checks.memory_matches_the_model(fleet, client)
+            await checks.stored_replies_are_those_received(fleet, client)
+    await checks.no_turn_is_extra_or_open(db, scene.clients)
+    assert not await checks.missing_dead_letters(db, scene.buried)
+    await checks.health_checks_pass(fleet)
+    checks.logs_hold_no_words(fleet)
+    await checks.audits_pass(fleet)
+
+
+@asynccontextmanager
+async def _bounded(what):
+    try:
+        async with asyncio.timeout(STUCK_SECONDS):
+            yield
+    except TimeoutError as error:
+        raise AssertionError(f"{what}: stuck for {STUCK_SECONDS} s") from error
