@@ -13,7 +13,8 @@ from sayso.language.head import Head
 from sayso.language.reading import Part, Reading
 from sayso.schemas.intents import Affirm, Command, Converse, Decline, Hold, Recall, Scene
 
-SURE_OF_YES = 0.9
+SURE_OF_YES = {"strong": 0.6, "weak": 0.9}
+"""By how far the words themselves back a yes."""
 SURE_OF_NO = 0.7
 LIKELY_NOTE = 0.25
 """Low, since a needless draft costs one word to drop and a lost note may never be noticed."""
@@ -54,7 +55,8 @@ class _Model:
         end = answers.further_question(words)
         head = words.part(0, end)
         odds = self._answers.odds(head.text)
-        if odds["yes"] >= SURE_OF_YES and answers.could_be_yes(words, end):
+        support = answers.support_for_yes(words, end)
+        if support != "none" and odds["yes"] >= SURE_OF_YES[support]:
             return answered(Affirm(bare=False), words, end)
         if odds["no"] >= SURE_OF_NO:
             return answered(Decline(bare=False), words, end)

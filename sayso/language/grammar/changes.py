@@ -13,7 +13,7 @@ from sayso.schemas.intents import Change, Edit, Target
 
 _EDITING = """
     change, edit, update, amend, correct, fix, revise, modify, alter, replace, reword, rewrite,
-    rephrase, rename, swap (out|), changing, editing, updating, replacing, correcting
+    overwrite, rephrase, rename, swap (out|), changing, editing, updating, replacing, correcting
 """
 _MOVING = """move, push (back|), shift, reschedule, postpone, bump, set, switch, make, moving"""
 _TYPOS = "change update replace correct"
@@ -26,7 +26,7 @@ LINKS = Phrases("""
     so (that|) it (says|reads), it should (say|read|be), say, read
 """)
 _BETWEEN = Phrases("to, with, into, for, by, →, >")
-_FIELD = Phrases("(the|its|) (day|date|time|amount|price|hour|weekday|text|wording)")
+FIELD = Phrases("(the|its|) (day|date|time|amount|price|hour|weekday|text|wording)")
 _WITHIN = vocabulary("in on of for")
 _MENTION = Phrases("the (word|words|name|bit)")
 _BREAKS = vocabulary("because since as cos and but or") | CONDITIONS
@@ -47,7 +47,7 @@ def changes(words: Words, subject: str | None, scope: Target | None = None) -> C
         return None
     if scope is not None:
         named = targets.single(words, at)
-        if _FIELD.match(words, at) or LINKS.match(words, at) or (named and named[0] == Target()):
+        if FIELD.match(words, at) or LINKS.match(words, at) or (named and named[0] == Target()):
             return _of_item(words, at, None, scope)
         return _of_words(words, at, None, scope)
     return (
@@ -95,7 +95,7 @@ def _with_scope_last(words: Words, at: int) -> Changes | None:
         if words[place] not in ("in", "on") or words.quoted(place):
             continue
         named = targets.single(words, place + 1)
-        if not named or named[0].kind == "that" or _FIELD.match(words, at) == place:
+        if not named or named[0].kind == "that" or FIELD.match(words, at) == place:
             continue
         if TAILS.skip(words, named[1]) == len(words):
             # In "change 2 to Back in 5" the item is 2; in "change 28 to 27 in 1" it is 1.
@@ -108,13 +108,13 @@ def _with_scope_last(words: Words, at: int) -> Changes | None:
 
 
 def _of_item(words: Words, at: int, subject: str | None, scope: Target | None) -> Changes | None:
-    target, field = Target(), _FIELD.match(words, at)
+    target, field = Target(), FIELD.match(words, at)
     if field and words[field] not in _WITHIN:
         at = field
     elif named := targets.single(words, field + 1 if field else at):
         target, at = named
         at += words[at] == "s"
-        at = _FIELD.match(words, at) or at
+        at = FIELD.match(words, at) or at
     elif not LINKS.match(words, at):
         return None
     else:

@@ -1,9 +1,11 @@
 """Answers whose meaning depends on what was asked: "the second", "yes, change it"."""
 
 from sayso.language.grammar import targets
-from sayso.language.grammar.answers import AMENDING, BARE_NO, BARE_YES, YES, opens_with_yes
+from sayso.language.grammar.answer_phrases import AMENDING, BARE_NO, BARE_YES, YES
+from sayso.language.grammar.answers import opens_with_yes
 from sayso.language.grammar.courtesy import LEADS, TAILS, THANKS
 from sayso.language.grammar.phrases import Phrases
+from sayso.language.grammar.sentences import CONDITIONS
 from sayso.language.grammar.tokens import Words
 from sayso.schemas.base import QuestionKind
 from sayso.schemas.intents import Affirm, Change, Command, Commit, Converse, Decline, Remove, Scene
@@ -46,7 +48,7 @@ def by_command(words: Words, scene: Scene) -> list[Command] | None:
         return [Decline(bare=False)] if TAILS.skip(words, end) == len(words) else None
     at = 0
     while end := YES.match(words, at) or LEADS.match(words, at):
-        if BARE_NO.match(words, at) or AMENDING.match(words, at):
+        if BARE_NO.match(words, at) or AMENDING.match(words, at) or words[at] in CONDITIONS:
             return None
         at = end
     if words.question_mark(len(words)) or scene.question is None:

@@ -14,10 +14,11 @@ LONGEST = 24
 
 _CUES = Phrases(
     """
-    no, nope, nah, actually, sorry, oops, whoops, wait, correction, rather, instead, but,
-    my (bad|mistake), i (meant|mean) (to say|), i said, (scratch|strike) that, typo, wrong,
-    (that's|that is|it's) (wrong|not right|incorrect), wrong (day|date|time), on second thought,
-    make (it|that|this), (let's|better) (say|make it|make that), (change|move) (it|that) to,
+    no, nope, nah, actually, sorry, oops, whoops, wait, correction, rather, instead, let's do,
+    the (day|date|time|amount|price) should be, but, my (bad|mistake), i (meant|mean) (to say|),
+    i said, (scratch|strike) that, typo, wrong, (that's|that is|it's) (wrong|not right|incorrect),
+    wrong (day|date|time), on second thought, make (it|that|this),
+    (let's|better) (say|make it|make that), (change|move) (it|that) to,
     (it|that|this|) (should|must|needs to|ought to) (be|say|read|have been),
     (it's|it was) meant to be
     """,
@@ -25,7 +26,7 @@ _CUES = Phrases(
 )
 _LINKS = Phrases("""
     it's, (it|that|this) (is|was), that's, really, in fact, (can|could) you, let's,
-    the (day|date|time|amount|price|number) (is|was|should be)
+    the (day|date|time|amount|price|number) (is|was)
 """)
 _PREPOSITIONS = Phrases("on, at, for, to, in, by")
 _CONTRAST = Phrases("(and|but|) not, instead of, rather than")
@@ -75,7 +76,7 @@ def value(words: Words, start: int, end: int) -> str | None:
     start = _PREPOSITIONS.skip(words, start)
     if not 0 < end - start <= 10 or words[start] in _NO_VALUE:
         return None
-    text = bare(words.said(start, end))
+    text = bare(words.exactly(start, end))
     return text if is_value(text) else None
 
 

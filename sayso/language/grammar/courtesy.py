@@ -10,17 +10,20 @@ _FILLERS = """
     anyway, actually, sorry, oops, whoops, wait, no, nope, nah, thanks, thank you, quickly,
     (hang|hold) on, on second (thought|thoughts), you know (what|), by the way, btw, i said,
     never mind, nevermind, come to think of it, in that case, while you're at it, one more thing,
-    if you (can|could|would|don't mind), when you (get|have) a (chance|moment|second|sec|minute)
+    only, (all|looks|sounds|that's|everything's) (good|fine|correct),
+    if you (could|would|don't mind), when you (get|have) a (chance|moment|second|sec|minute)
 """
 _REQUESTS = """
     (can|could|would|will) (you|u|ya) (possibly|maybe|), (can|could) we, (would|do) you mind, mind,
     (would|could) you be (able|so kind as|kind enough|good enough) to, any chance you (can|could),
+    would it be possible (for you|) to,
     (do you think|i wonder if|i was wondering if) you (can|could|would)
 """
 _WISHES = """
-    (i'd|i would|we'd) (like|love) (you|) to, i (want|need) (you|) to, i wanna, let's, let us,
-    go (ahead|on) (and|), be a (dear|pal|love|star|sport) and, do me a (favour|favor) (and|),
-    be so kind as to, (you|we) can, you may, feel free to, time to, might as well, simply,
+    (i'd|i would|we'd) (like|love) (you|) to, i (want|need) (you|) to, (i|) wanna,
+    (gonna|going to) need you to, let's, let us, go (ahead|on) (and|),
+    be a (dear|pal|love|star|sport) and, do me a (favour|favor) (and|), be so kind as to,
+    (you|we) can, you may, feel free to, time to, might as well, simply,
     (it'd|it would) be (great|good|nice) if you (could|would), i think (you|we) can, definitely,
     (i'd|i would) (be grateful|appreciate it|love it) if you (could|would), please do
 """
@@ -31,7 +34,7 @@ REQUESTS = Phrases(_REQUESTS)
 LEADS = Phrases(f"{_FILLERS}, {_REQUESTS}, {_WISHES}", typos="please actually")
 HEDGES = Phrases("""
     maybe, perhaps, probably, i (think|guess|suppose|reckon), (i|we) (should|might|could|will),
-    i'll, we'll, you (should|could), (how|what) about, why not, why don't (you|we), better
+    i'll, we'll, you (should|could), (how|what) about (you|we|), why not, why don't (you|we), better
 """)
 """A command after one of these is put as a question."""
 

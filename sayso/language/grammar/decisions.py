@@ -16,7 +16,7 @@ Action = Literal["commit", "discard", "retract", "revoke"]
 class Verbs:
     action: Action
     phrases: Phrases
-    particles: frozenset[str] = frozenset()
+    particles: Phrases | None = None
     """One of these must follow the target: "throw 2 away"."""
     everyday: bool = False
     """Often said of other things ("cancel it"), so sure only of an item that is named."""
@@ -24,18 +24,24 @@ class Verbs:
     """It only hints at the action, so it is always put as a question."""
 
 
+_WANTED = Phrases("i (want|need), (i'd|i would) like")
 _VERBS = (
-    Verbs("commit", Phrases("lock"), vocabulary("in down")),
-    Verbs("commit", Phrases("make, mark"), vocabulary("permanent official saved final")),
-    Verbs("discard", Phrases("throw, chuck, toss"), vocabulary("out away")),
-    Verbs("discard", Phrases("take, cross, strike, rub"), vocabulary("out off"), everyday=True),
+    Verbs("commit", Phrases("lock"), Phrases("in, down")),
+    Verbs("commit", Phrases("make, mark"), Phrases("(as|) (permanent|official|saved|final)")),
+    Verbs("commit", _WANTED, Phrases("saved, committed, kept")),
+    Verbs("discard", _WANTED, Phrases("dropped, discarded, deleted, removed, binned, gone")),
+    Verbs(
+        "discard", Phrases("put, send, throw"), Phrases("(in|to) the (bin|trash)"), everyday=True
+    ),
+    Verbs("discard", Phrases("throw, chuck, toss"), Phrases("out, away")),
+    Verbs("discard", Phrases("take, cross, strike, rub"), Phrases("out, off"), everyday=True),
     Verbs(
         "commit",
         Phrases(
             """
             save, commit, keep, store, approve, accept, confirm, lock in, persist, finalise,
             finalize, (hang|hold) (on to|onto), sign off (on|), saving, committing, keeping,
-            storing, approving, remember, do (save|commit)
+            storing, approving, remember, (do|go) (save|commit)
             """,
             typos="save commit approve confirm",
         ),
@@ -79,6 +85,7 @@ _PLACES = Phrases("""
     (to|in|into|from) (the|my|your|) (memory|record|notes|tray), (out of|off) (the|my) tray,
     from (the|my|) held (items|notes|list|)
 """)
+_ANY_MORE = Phrases("any more, anymore, any longer")
 _LIST = Phrases("(from|off) (the|my) list")
 _DISMISSAL = Phrases("""
     forget (about|) it
@@ -116,11 +123,8 @@ def _with_object(words: Words, verbs: Verbs, at: int, start: int) -> Decision | 
     named, end = targets.targets(words, start)
     if words.full_stop(start) or not named:
         return None if verbs.particles else _without_target(words, verbs, at, start)
-    if verbs.particles:
-        end += words[end] == "as"
-        if words[end] not in verbs.particles:
-            return None
-        end += 1
+    if verbs.particles and not (end := verbs.particles.match(words, end)):
+        return None
     if (again := _SECOND_THOUGHT.skip(words, end)) > end:
         meant, after = targets.targets(words, again)
         if meant and meant[0].kind in ("numbers", "positions", "description"):
@@ -129,7 +133,7 @@ def _with_object(words: Words, verbs: Verbs, at: int, start: int) -> Decision | 
         if named[-1].kind not in ("numbers", "positions", "description") or named[-1].ranges:
             return None
         end = spared[1]
-    place = _PLACES.match(words, end)
+    place = _PLACES.match(words, end) or (_ANY_MORE.match(words, end) if verbs.doubtful else 0)
     if named[0].kind == "numbers":
         place = place or _LIST.match(words, end - bool(verbs.particles))
     ours = place or words[end - 1] == "tray" or named[0].kind in ("numbers", "description")

@@ -7,12 +7,13 @@ from sayso.language.grammar.phrases import Phrases, vocabulary
 from sayso.language.grammar.sentences import is_lasting_fact, opens_question
 from sayso.language.grammar.tokens import Words
 from sayso.schemas.base import Grant
-from sayso.schemas.intents import Hold
+from sayso.schemas.intents import Hold, Show
 
 _LABELS = Phrases("""
     (save|keep|hold|store|add|record|log|note|remember|write) (this|that|the following|) (down|),
     (a|new|quick|) note (to self|), memo, todo, to do, reminder, idea
 """)
+_LONGEST_LABEL = 80
 _NOTE = Phrases(
     """
     remember (that|this|to|), note this, (don't|do not|never) (let me|) forget (that|to|about|),
@@ -29,7 +30,7 @@ _REMINDER = Phrases(
     f"""
     remind (me|us) (to|that|about|of|),
     (i|) {_SET} (me|) (a|an|) (new|) reminder (for me|) (to|for|that|about|of|),
-    (new|) reminder (to|for|that|about), be (reminded|notified) (to|that|about|of|),
+    (new|) reminder (to|for|that|about), (be|get) (reminded|notified) (to|that|about|of|),
     {_SET} (a|an) (reminder|alarm) to remind me (to|that|about|of|), (notify|alert) me (to|about)
     """,
     typos="remind reminder",
@@ -43,18 +44,20 @@ _CHATTER = Phrases("um, umm, uh, uhh, er, erm, btw, by the way, oh and, (ok|okay
 _BEFORE_COMMA = Phrases("ok, okay, oh, so, also, well, hey, anyway, right, sayso")
 
 
-def labelled_note(words: Words) -> Hold | None:
+def labelled_note(text: str) -> Hold | Show | None:
     """ "note: X" and "remember this: X" hold X as it stands, whatever it says."""
-    end = _LABELS.match(words, at := LEADS.skip(words))
-    label, colon, _ = words.before(end).partition(":")
-    if not end or not colon or label.strip():
+    colon = text.find(":", 0, _LONGEST_LABEL)
+    if colon <= 0:
         return None
-    content = words.text[words.offset(end) - len(words.before(end)) + len(label) + 1 :].strip()
-    if not content:
+    label = Words(text[:colon])
+    at = LEADS.skip(label)
+    if not 0 < _LABELS.match(label, at) == len(label):
         return None
-    if words[at] == "remember":
-        return _hold(words, content)
-    return Hold(text=content, said=words.text, reminder=words[at] == "reminder")
+    if not (content := text[colon + 1 :].strip()):
+        return Show(verb="help")
+    if label[at] == "remember":
+        return _hold(Words(text), content)
+    return Hold(text=content, said=text, reminder=label[at] == "reminder")
 
 
 def requested_note(words: Words) -> Hold | None:

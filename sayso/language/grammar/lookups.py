@@ -14,13 +14,13 @@ LONGEST = 18
 
 _ASKS = """
     show list display view see open read check review print give tell let what what's whats which
-    anything any is are do have how pull bring go remind run
+    anything any is are do have how pull bring go remind run gimme lemme can could may
 """
 _GLUE = """
     me my the a all of i i've you you're your we our us is are was there that that's it up do does
     did have has got for in on at to out back still currently now right so far moment again be been
-    being know look like about current what what's which anything everything any things stuff many
-    here please can over through else
+    being know look like about current what what's which anything everything any things stuff am
+    many here please can over through else
 """
 
 
@@ -57,7 +57,8 @@ _LOOKUPS = (
         Show(verb="show_held"),
         """
         held, tray, pending, unsaved, uncommitted, unconfirmed, holding, drafts, on hold, hled,
-        waiting, outstanding, awaiting, queue, left to (save|review|commit),
+        waiting, outstanding, awaiting, queue, up for review, still open, need to (commit|save),
+        left to (save|review|commit),
         (not|haven't|hasn't|isn't|aren't) (i|we|you|been|) (yet|) (saved|committed),
         draft (notes|items),
         (need|needs) (my|) (saving|approval|review|committing|to save|to review|to approve)
@@ -106,7 +107,7 @@ _WHOLE: tuple[tuple[Command, Phrases], ...] = (
         Show(verb="show_held"),
         Phrases("""
             show, list, ls, (show me|tell me|show|) what's left,
-            (show|list) (me|) (the|my|all|) items, (show|list) (me|) (all|everything),
+            (show|list) (me|) (the|my|all|) items, (show|list) (me|) (all|everything|the list),
             what (have you|do you have|have we) (got|) (so far|for me)
         """),
     ),

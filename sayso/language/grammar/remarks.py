@@ -6,7 +6,7 @@ from sayso.language.grammar.corrections import bare, correction
 from sayso.language.grammar.courtesy import FILLERS
 from sayso.language.grammar.lookalikes import musing
 from sayso.language.grammar.parse import Parse, doubt, whole
-from sayso.language.grammar.phrases import vocabulary
+from sayso.language.grammar.phrases import Phrases, vocabulary
 from sayso.language.grammar.tokens import Words
 from sayso.language.reading import Part
 from sayso.schemas.intents import (
@@ -21,6 +21,8 @@ from sayso.schemas.intents import (
 
 _SPEAKER = vocabulary("i i'm i've i'd we that's")
 _ADDRESSING = sentences.SECOND_PERSON | vocabulary("me what how show tell")
+_ADVICE = Phrases("you (can|can't|cannot|may|must|should|have to|need|get|only)")
+""" "You need a coin for the trolley" speaks of anyone, not of Sayso."""
 _SHORT_ANSWER = 14
 _LONG_NOTE = 60
 """In words. Nobody says this much without meaning it to be kept."""
@@ -98,7 +100,8 @@ def _told_or_asked(words: Words, scene: Scene) -> Parse:
     parts = (Part(holds.plain_note(words), text),)
     if scene.question and len(words) <= _SHORT_ANSWER and answers.might_answer(words):
         return Parse(parts, unsure_of="answer")
-    if sentences.is_statement(words, start) or _looks_jotted(words):
+    advises = _ADVICE.match(words, start) and "me" not in words.keys
+    if advises or sentences.is_statement(words, start) or _looks_jotted(words):
         return Parse(parts)
     return Parse(parts, unsure_of=None if grants.match(text) else "kind")
 

@@ -40,7 +40,7 @@ _READABLE = vocabulary("list lists reminders notes calendar schedule agenda")
 
 _ASKING = vocabulary("what when where who whom whose which why how")
 _ASKING_CONTRACTED = vocabulary(
-    "what's when's where's who's how's why's what're what'd what'll wat"
+    "what's when's where's who's how's why's what're what'd what'll whats's wat"
 )
 _ALWAYS_INVERTED = vocabulary("is are was were am does did isn't aren't wasn't doesn't didn't")
 _INVERTED = vocabulary("""
@@ -53,7 +53,7 @@ _WANTS_TO_KNOW = Phrases("""
     (can|could|would|will) you (please|) (tell|show|give|read|list|find|check|look|remind|recall),
     look up, search (for|), recall, (i|we) (want|need|would like|have|got) to (know|hear|find out),
     i wanna (know|hear), i'd like to (know|hear), i (wonder|was wondering),
-    (check|see|find out) (if|whether),
+    (check|see|find out) (if|whether), check to see, find out (what|when|where|who|how),
     remind me (again|) (what|what's|where|where's|who|who's|which|how|why|whether),
     remind me (again|) when (is|was|did|does|my), any (idea|notes|news), anything (about|on),
     i (forget|forgot|can't remember|don't remember) (what|where|when|who|which|how),
@@ -73,8 +73,8 @@ _SMALL_TALK: dict[Topic, Phrases] = {
     "thanks": Phrases(
         """
         thanks, thank (you|u), thx, ty, ta, cheers, many thanks, much (obliged|appreciated),
-        (i|) (really|) appreciate (it|that|you), (that|this) (helps|helped), well done, nice one,
-        (good|great|nice) (job|work), you're (a star|the best|great), 🙏
+        (i|) (really|) appreciate (it|that|you|the help|your help), (that|this) (helps|helped),
+        well done, nice one, (good|great|nice) (job|work), you're (a star|the best|great), 🙏
         """,
         typos="thanks",
     ),
@@ -138,6 +138,8 @@ def small_talk(words: Words) -> Topic | None:
 
 def opens_question(words: Words, at: int) -> bool:
     """By word order alone, since question marks are often left out."""
+    if words[at] in ("on", "in") and words[at + 1] == "my" and words[at + 2] in _READABLE:
+        at += 3
     at += words[at] in ("in", "on", "at", "for", "to", "by") and words[at + 1] in ("what", "which")
     first, second = words[at], words[at + 1]
     if first in _ASKING_CONTRACTED or _WANTS_TO_KNOW.match(words, at):

@@ -1,12 +1,13 @@
 """One or more commands in a row. Either every word is accounted for, or there is no command."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from sayso.language import grants
 from sayso.language.grammar import changes, holds, lookups, targets
+from sayso.language.grammar.answers import answer
 from sayso.language.grammar.corrections import correction
 from sayso.language.grammar.courtesy import HEDGES, JOINERS, LEADS, REQUESTS, TAILS
-from sayso.language.grammar.decisions import decision
+from sayso.language.grammar.decisions import Decision, decision
 from sayso.language.grammar.lookalikes import restraint
 from sayso.language.grammar.phrases import Phrases, vocabulary
 from sayso.language.grammar.sentences import CONDITIONS, FUNCTION_WORDS, is_figure, is_statement
@@ -24,6 +25,8 @@ _VERDICT = Phrases("""
     (wrong|right|fine|good|ok|okay|correct|incorrect|done|rubbish|junk|old|outdated|out of date|a
     duplicate|a mistake|not needed|not right)
 """)
+_JUDGING = vocabulary("is are was isn't aren't looks look seems seem sounds s")
+_LONGEST_VERDICT = 8
 _SHOULD = Phrases("(should|must|needs to|ought to) (be|say|read|have been), (is|was) meant to be")
 _SHOULD_SAY = Phrases("(should|must|needs to|ought to) (say|read)")
 _IS = Phrases("is, was, it's, it (is|was), not")
@@ -113,7 +116,7 @@ def can_follow(rest: Words, words: Words, at: int) -> bool:
     # In "Save this. The gate sticks", "this" is what follows.
     if words[at - 1] == "this" or not (words.pause(at) or words[at] in JOINERS):
         return False
-    if holds.requested_note(rest) or holds.labelled_note(rest) or grants.match(rest.text):
+    if holds.requested_note(rest) or holds.labelled_note(rest.text) or grants.match(rest.text):
         return True
     rest = rest.part(int(rest[0] in ("and", "also")))
     if not _TAKING_BACK.isdisjoint(rest.keys[1:]) or _SECOND_THOUGHT.match(rest):
@@ -125,10 +128,10 @@ def can_follow(rest: Words, words: Words, at: int) -> bool:
     return words.full_stop(at) and len(rest) >= 3 and is_statement(rest)
 
 
-def sequel(words: Words, start: int) -> int:
+def sequel(words: Words, start: int, stop: int | None = None) -> int:
     """Where free text gives way to a further command, or the end of the words."""
     at = start
-    while at < len(words):
+    while at < min(len(words), stop or len(words)):
         dictated = words[at] in ("save", "commit") and words[at - 1] not in _NOT_DICTATED
         if not (dictated or words[at] in JOINERS or words[at] == "please" or words.pause(at)):
             at += 1
@@ -171,6 +174,7 @@ def _clause(words: Words, at: int, subject: str | None, *, after_another: bool) 
     if kept := restraint(words, at):
         return Clause([Converse(topic="restraint")], kept[1], spared=kept[0])
     if found := decision(words, at):
+        found = _confirmed(words, found) or found
         sure = found.sure or (
             after_another and found.spelled_out and words[at] not in ("i", "we", "forget")
         )
@@ -186,6 +190,16 @@ def _clause(words: Words, at: int, subject: str | None, *, after_another: bool) 
     return clause or (_lookup(words, at) if after_another else None)
 
 
+def _confirmed(words: Words, hint: Decision) -> Decision | None:
+    """ "I don't need 1 any more, delete it": the second half settles what the first hints at."""
+    if hint.sure or hint.targets[0].kind not in _EXPLICIT:
+        return None
+    order = decision(words, _after_leads(words, hint.end))
+    if order and order.action != "commit" and order.targets[0].kind in ("that", "those"):
+        return replace(order, targets=hint.targets)
+    return None
+
+
 def _change(words: Words, at: int, subject: str | None, scope: Target | None) -> Clause | None:
     end = sequel(words, at + 2)
     found = changes.changes(words.part(at, end), subject, scope)
@@ -194,7 +208,8 @@ def _change(words: Words, at: int, subject: str | None, scope: Target | None) ->
 
 def _about_an_item(words: Words, at: int) -> Clause | None:
     """The item comes first: "in 2 change ...", "2 is wrong, drop it", "3 should be Monday"."""
-    start = _SCOPE.match(words, at) or at
+    field = changes.FIELD.match(words, at)  # "the date in 1 should be ..."
+    start = _SCOPE.match(words, field or at) or at
     named = targets.target(words, start)
     if named is None or words.quoted(at):
         return None
@@ -202,14 +217,15 @@ def _about_an_item(words: Words, at: int) -> Clause | None:
     for command, phrases in _FATES:
         if fate := phrases.match(words, end):
             return Clause([command(target=target)], fate, sure=target.kind != "that")
-    verdict = _VERDICT.match(words, end)
+    verdict = _verdict(words, end)
     verb = _after_leads(words, verdict or end)
     if (found := decision(words, verb)) and (verdict or words.pause(end)):
         if found.targets in ([Target()], [Target(kind="those")]):
-            found.targets[:] = [target]
-            return Clause([*found.commands()], found.end, found.sure or target.kind == "numbers")
-        if verdict and target.kind == "that":
-            return Clause([*found.commands()], found.end, found.sure)
+            commands = replace(found, targets=[target]).commands()
+            return Clause([*commands], found.end, found.sure or target.kind == "numbers")
+        if verdict:  # In "1 is fine, drop the rest", 1 is no part of the rest.
+            spared = [target] if found.targets[0].kind == "rest" else []
+            return Clause([*found.commands()], found.end, found.sure, spared)
     if changes.VERBS.match(words, verb) and (verdict or start > at or words.pause(end)):
         return _change(words, verb, None, target)
     if target.kind not in _EXPLICIT:
@@ -228,6 +244,16 @@ def _about_an_item(words: Words, at: int) -> Clause | None:
         if fixed := correction(rest, None, expected=expected, named=expected or start > at):
             return Clause([Change(target=target, edit=fixed.edit)], stop, fixed.sure)
     return None
+
+
+def _verdict(words: Words, at: int) -> int:
+    """The end of "is wrong" or "looks good to me", or 0."""
+    if words[at] not in _JUDGING:
+        return 0
+    end = sequel(words, at + 1, stop=at + _LONGEST_VERDICT)
+    if end < len(words) and answer(words.part(at, end)):
+        return end
+    return _VERDICT.match(words, at)
 
 
 def _lookup(words: Words, at: int) -> Clause | None:

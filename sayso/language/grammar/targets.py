@@ -71,7 +71,7 @@ _EXCEPT = Phrases("""
 """)
 _HESITATIONS = Phrases("um, umm, uh, uhh, er, erm, just, only")
 _THROUGH = vocabulary("to through thru till until")
-_AND = Phrases("and (also|), &, +, plus, as well as")
+_AND = Phrases("and (also|then|), &, +, plus, as well as")
 _ARTICLES = vocabulary("the my that our")
 _NO_DESCRIPTION = vocabulary("""
     and or but then to from for of in on at with is was are it one other next previous wrong right

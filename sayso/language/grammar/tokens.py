@@ -87,6 +87,13 @@ class Words:
             text = text[left_over.end() :]
         return text.strip() if last else text.strip().rstrip(" \t\r\n,;:-–—")
 
+    def exactly(self, start: int, end: int) -> str:
+        """As `said`, less whatever is set apart after the last word, such as an emoji."""
+        text = self.said(start, end)
+        trailing = self.before(end).strip()
+        apart = self.before(end)[:1].isspace() and text.endswith(trailing)
+        return text.removesuffix(trailing).rstrip() if apart else text
+
     def part(self, start: int, end: int | None = None) -> "Words":
         if start == 0 and (end is None or end >= len(self.keys)):
             return self

@@ -3,7 +3,7 @@
 import re
 
 from sayso.language import grants, spans
-from sayso.language.grammar import answers, choices, holds, lookups, sentences, sequence
+from sayso.language.grammar import answers, choices, holds, lookups, sentences, sequence, targets
 from sayso.language.grammar.corrections import correction
 from sayso.language.grammar.courtesy import FILLERS, LEADS
 from sayso.language.grammar.parse import Parse, doubt, whole
@@ -32,9 +32,9 @@ _ABOUT_AN_EDIT = ("supersede", "reading")
 
 
 def parse(text: str, scene: Scene) -> Parse:
-    words = Words(text)
-    if note := holds.labelled_note(words):
+    if note := holds.labelled_note(text):
         return whole(note, text, exact=True)
+    words = Words(text)
     return (
         _quoted_change(words)
         or _answer(words, scene)
@@ -119,7 +119,7 @@ def _commands(words: Words, scene: Scene, start: int = 0) -> Parse | None:
         parts += _sharing(clause.commands, text[offset : words.offset(clause.end)])
         offset = words.offset(clause.end)
     if rest is not None:
-        last = holds.labelled_note(rest) or remark(rest, Scene()).parts[0].command
+        last = holds.labelled_note(rest.text) or remark(rest, Scene()).parts[0].command
         parts.append(Part(last, text[offset:]))
     exact = rest is None and not any(isinstance(command, Converse) for command in commands)
     return Parse(tuple(parts), exact)
@@ -173,6 +173,8 @@ def _stands_apart(head: Words, words: Words, cut: int) -> bool:
 
 def _points_at_something(head: Words) -> bool:
     start = FILLERS.skip(head)
+    if (item := targets.single(head, start)) and head[item[1]] in sentences.LINKING_VERBS:
+        return item[0].kind != "that" or not _dated(head)
     pointing = head[start] in ("that", "thats", "its") or not {"this", "these"}.isdisjoint(
         head.keys
     )
