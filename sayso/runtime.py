@@ -98,7 +98,7 @@ async def running(
         stack.push_async_callback(streams.aclose)
         await streams.check_server()
         await migrate(urls.database)
-        pool = await stack.enter_async_context(open_pool(urls.database))
+        pool = await stack.enter_async_context(open_pool(_with_idle_limit(urls.database)))
         process = Process(settings, pool, streams, stack)
         if roles:
             await _start_workers(process, urls, roles, verbs)
@@ -151,6 +151,11 @@ async def _start_workers(
         process.consuming.append(consumers.consuming)
         process.spawn(consumers.run())
         await process.until(consumers.consuming)
+
+
+def _with_idle_limit(url: str) -> str:
+    """Search locks too, and a process that is paused in the middle must not block all recall."""
+    return f"{url}{'&' if '?' in url else '?'}idle_in_transaction_session_timeout=10s"
 
 
 async def _cancel(task: asyncio.Task[Any]) -> None:
