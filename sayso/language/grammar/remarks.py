@@ -57,10 +57,10 @@ def remark(words: Words, scene: Scene) -> Parse:
         )
     if not words.keys:
         return whole(Converse(), text)
-    if thought := musing(words):
-        return whole(thought, text)
     if reply := _reply(words, scene):
         return reply
+    if thought := musing(words):
+        return whole(thought, text)
     return _told_or_asked(words, scene)
 
 
