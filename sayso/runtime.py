@@ -155,7 +155,8 @@ async def _start_workers(
 
 def _with_idle_limit(url: str) -> str:
     """Search locks too, and a process that is paused in the middle must not block all recall."""
-    return f"{url}{'&' if '?' in url else '?'}idle_in_transaction_session_timeout=10s"
+    place, _, query = url.partition("?")
+    return f"{place}?{query}{'&' * bool(query)}idle_in_transaction_session_timeout=10s"
 
 
 async def _cancel(task: asyncio.Task[Any]) -> None:
