@@ -20,6 +20,8 @@ router = APIRouter(prefix="/v1")
 
 UNANSWERED_FRAMES = 64
 """A socket is not read while this many of its frames await an `accepted` or an `error`."""
+LINGER_SECONDS = 5
+"""A turn sent just before its socket closed still has this long to be admitted."""
 POLICY_VIOLATION, TRY_AGAIN_LATER = 1008, 1013
 
 
@@ -68,14 +70,18 @@ class _Conversation:
         finally:
             for task in tasks:
                 task.cancel()
-            for pending in list(self._pending):
-                pending.receipt.cancel()
+            if self._pending:
+                asyncio.get_running_loop().call_later(LINGER_SECONDS, self._abandon)
             await asyncio.gather(*tasks, return_exceptions=True)
         error = done.pop().exception()
         if error and not isinstance(error, WebSocketDisconnect):
             if not is_outage(error):
                 raise error
             await self._socket.close(TRY_AGAIN_LATER, "the database is away")
+
+    def _abandon(self) -> None:
+        for pending in self._pending:
+            pending.receipt.cancel()
 
     async def _read(self) -> None:
         while True:

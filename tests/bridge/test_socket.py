@@ -102,3 +102,12 @@ async def test_what_waits_for_a_slow_socket_is_bounded(product):
         follower.offer(reply["seq"], reply["turn_id"], large)
     assert await follower.next() == ([], [large, large])
     assert [json.loads(frame) for frame in (await follower.next())[1]] == replies[2:]
+
+
+async def test_turns_sent_just_before_closing_are_not_lost(product):
+    async with product.socket() as socket:
+        for number in range(20):
+            await send(socket, str(number), f"note: crate {number}")
+    async with product.socket(query="?after_seq=0") as socket:
+        replies = await frames(socket, "reply", 20)
+    assert [reply["turn_id"] for reply in replies] == [str(number) for number in range(20)]
