@@ -1,0 +1,28 @@
+"""Compares a contender's tables with what its conversations said."""
+
+from collections.abc import Sequence
+
+import asyncpg
+
+from benchmarks.load import Conversation, Note, WrongResult
+
+_NOTES = """
+    SELECT i.number, i.version, i.state, i.content,
+           (SELECT count(*) FROM versions v
+            WHERE v.engagement_id = i.engagement_id AND v.number = i.number) AS versions
+    FROM items i JOIN engagements e ON e.id = i.engagement_id
+    WHERE e.name = $1 AND i.number > $2"""
+
+
+async def check_final_state(database_url: str, talks: Sequence[Conversation]) -> None:
+    """Every note has the right text and state, and one row for each of its versions."""
+    db = await asyncpg.connect(database_url)
+    try:
+        await db.execute("ANALYZE engagements, items, versions")
+        for talk in talks:
+            rows = await db.fetch(_NOTES, talk.name, talk.earlier_notes)
+            stored = {row["number"]: Note(*row[1:4]) for row in rows}
+            if stored != talk.notes or any(row["versions"] != row["version"] for row in rows):
+                raise WrongResult(f"the record of {talk.name} is not what was said")
+    finally:
+        await db.close()
