@@ -1,13 +1,19 @@
 """What today's local classifier makes of a recorded turn, in the scene as replayed."""
 
-from collections.abc import Callable
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import aclosing, asynccontextmanager
+from typing import TYPE_CHECKING
 
-from sayso.language.classifier import Classifier
 from sayso.schemas.base import Frozen
 from sayso.schemas.intents import Intent, Scene
+from sayso.settings import Settings
 from sayso.store.database import Connection
 from sayso.store.jobs import Job
 from sayso.store.sql import sql
+
+if TYPE_CHECKING:
+    from sayso.language.classifier import Classifier
 
 
 class Rerouted(Frozen):
@@ -21,7 +27,7 @@ class Rerouted(Frozen):
 
 
 class Reclassifier:
-    def __init__(self, classifier: Classifier, report: Callable[[Rerouted], None]) -> None:
+    def __init__(self, classifier: "Classifier", report: Callable[[Rerouted], None]) -> None:
         self._classifier = classifier
         self._report = report
 
@@ -54,3 +60,18 @@ class Reclassifier:
                         today=today,
                     )
                 )
+
+
+@asynccontextmanager
+async def reclassifying(
+    settings: Settings, report: Callable[[Rerouted], None]
+) -> AsyncIterator[Reclassifier]:
+    """Never with Claude: an audit sends nobody's words anywhere."""
+    # Imported here: they are slow to load, and no other audit needs them.
+    from sayso.language.classifier import Classifier
+    from sayso.language.embedding import load_embedder
+
+    offline = settings.model_copy(update={"anthropic_api_key": None})
+    embedder = await asyncio.to_thread(load_embedder, offline)
+    async with aclosing(Classifier(offline, embedder)) as classifier:
+        yield Reclassifier(classifier, report)

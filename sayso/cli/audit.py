@@ -1,7 +1,6 @@
 """sayso audit: verify, replay, trace and grants. None of them writes to the record."""
 
 import argparse
-import asyncio
 import sys
 from contextlib import AsyncExitStack
 from datetime import datetime
@@ -9,7 +8,7 @@ from pathlib import Path
 
 from sayso.audit.grants import Catch, sweep
 from sayso.audit.heads import Head, read_heads, write_heads
-from sayso.audit.reclassify import Reclassifier, Rerouted
+from sayso.audit.reclassify import Rerouted, reclassifying
 from sayso.audit.replay import Remembered, replay
 from sayso.audit.selection import Selection
 from sayso.audit.spool import Spool
@@ -22,8 +21,6 @@ from sayso.cli.options import add_data_dir, settings_from
 from sayso.cli.stoppable import run_stoppable
 from sayso.embedded.servers import ServerUrls, reach_servers
 from sayso.errors import SaysoError
-from sayso.language.classifier import Classifier
-from sayso.language.embedding import load_embedder
 from sayso.outbox.streams import Streams
 from sayso.settings import Settings
 
@@ -124,10 +121,7 @@ async def _replay(args: argparse.Namespace, settings: Settings, urls: ServerUrls
         stack.push_async_callback(redis.aclose)
         reclassifier = None
         if args.reclassify:
-            offline = settings.model_copy(update={"anthropic_api_key": None})
-            classifier = Classifier(offline, await asyncio.to_thread(load_embedder, offline))
-            stack.push_async_callback(classifier.aclose)
-            reclassifier = Reclassifier(classifier, rerouted.append)
+            reclassifier = await stack.enter_async_context(reclassifying(settings, rerouted.append))
         with ProgressLine("Replayed") as progress:
             found = await replay(
                 urls.database,
