@@ -44,7 +44,8 @@ async def run(folder, *, seed, turns, faults, progress=lambda line: None):
                 async with _bounded(f"fault {number} ({kind})"):
                     slowest = await _round(scene, db, kind, math.ceil(turns / faults))
                 figures.resumed[kind].append(slowest)
-                progress(f"{number}/{faults} {kind}: resumed in {slowest:.2f} s")
+                clock = time.monotonic() - started
+                progress(f"{clock:4.0f} s  {number}/{faults} {kind}: resumed in {slowest:.2f} s")
             async with _bounded("the last turns"):
                 await scene.resumes()
                 load.ending = True
