@@ -32,8 +32,15 @@ class Job:
         return self.step.intent.commands[0]
 
     def share(self, grants: list[Item]) -> None:
-        """Adds the operator's held and standing `everywhere` grants to the state."""
+        """Adds the operator's `everywhere` grants, as this batch has left them so far."""
         own = self.step.engagement_id
         self.shared_grants = tuple(grant.ref for grant in grants)
-        self.state.foreign_grants = tuple(g for g in grants if g.engagement_id != own)
+        self.state.foreign_grants = tuple(
+            g for g in grants if g.engagement_id != own and _covers_others(g)
+        )
         self.state.items |= {g.number: g for g in grants if g.engagement_id == own}
+
+
+def _covers_others(item: Item) -> bool:
+    everywhere = item.grant is not None and item.grant.scope == "everywhere"
+    return everywhere and item.state in ("held", "committed")

@@ -46,7 +46,7 @@ class Shell:
                     verdict = handlers.fail(job.state, job.now)
                 else:
                     verdict = handlers.decide(job.state, job.step.intent.commands, job.now)
-                shared[job.operator] = _still_shared(shared[job.operator], verdict)
+                shared[job.operator] = _as_written(shared[job.operator], verdict)
                 batch.outbox += _follow_on(job, record(batch, job, verdict))
             await batch.append(db)
         self._relay.wake()
@@ -86,14 +86,7 @@ def _follow_on(job: Job, recorded: Result | Step) -> list[Message]:
     return messages
 
 
-def _still_shared(grants: list[Item], verdict: Verdict) -> list[Item]:
+def _as_written(grants: list[Item], verdict: Verdict) -> list[Item]:
     """So that the rest of the batch sees a grant that this job committed or withdrew."""
     written = {write.item.ref[:2]: write.item for write in verdict.writes if write.item.grant}
-    current = (written.get(grant.ref[:2], grant) for grant in grants)
-    return [
-        grant
-        for grant in current
-        if grant.state in ("held", "committed")
-        and grant.grant
-        and grant.grant.scope == "everywhere"
-    ]
+    return [written.get(grant.ref[:2], grant) for grant in grants]

@@ -1,9 +1,12 @@
 """Behaviour that needs the store: what is loaded, across engagements and across restarts."""
 
+import asyncio
 import json
 
+from sayso.runtime import running
 from sayso.schemas import limits
-from tests.support.product import run_product
+from sayso.schemas.base import VERBS
+from tests.support.product import eventually, run_product, urls_of
 
 
 async def say_all(product, *texts, **how):
@@ -99,3 +102,22 @@ async def test_orient_gives_the_saved_the_held_and_the_standing(product):
 async def test_a_contradiction_is_found_among_saved_notes(product):
     await say_all(product, "Ana works at Acme", "commit 1")
     assert "change 1 to" in (await product.say("Ana works at Globex"))["companion_message"]
+
+
+async def test_a_batch_sees_the_grant_that_one_of_its_steps_revoked(settings):
+    others = [verb for verb in VERBS if verb != "revoke_delegation"]
+    async with run_product(settings, verbs=others) as product:
+        await product.say("hello", "work")  # the lower id, so that it is decided first
+        await say_all(product, "You can take notes everywhere", "commit 1", engagement="home")
+        both = asyncio.gather(*(product.say("stop taking notes", at) for at in ("work", "home")))
+        waiting = product.streams.key("intents.revoke_delegation")
+
+        async def both_wait():
+            entries = await product.streams.redis.xrange(waiting)
+            return len({fields[b"json"] for _, fields in entries}) == 2
+
+        await eventually(both_wait)
+        async with running(settings, urls_of(settings), roles=["handler"]):
+            assert [reply["outcome"] for reply in await both] == ["revoked", "refused"]
+        last_steps = "SELECT DISTINCT decided_at FROM steps WHERE intent::text LIKE '%revoke%'"
+        assert len(await product.pool.fetch(last_steps)) == 1
