@@ -71,6 +71,9 @@ class Intake:
                 if pending and not pending.receipt.done():
                     pending.previous = None
                     pending.receipt.set_result(receipt)
+                    if receipt.status == "rejected":  # Turns behind it would wait for it in vain.
+                        self._unsent += [p for p in self._pending.values() if p.previous]
+                        self._due.set()
 
     async def run(self) -> None:
         checked = time.monotonic()

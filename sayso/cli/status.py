@@ -26,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     record, streams = run_stoppable(_read(settings_from(args)))
     if args.json:
-        listed = streams and [stream.model_dump() for stream in streams]
+        listed = [stream.model_dump() for stream in streams] if streams else None
         print(json.dumps({"record": record and record.model_dump(), "streams": listed}))
     else:
         _show(record, streams)

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from abc import ABC, abstractmethod
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
@@ -24,6 +24,8 @@ from sayso.store.database import Pool
 log = logging.getLogger(__name__)
 
 ATTEMPTS = 3
+QUICK_RETURNS = 5
+REMEMBERED = 10_000
 OUTAGE_PAUSE_SECONDS = 0.2
 _TURN = "SELECT engagement_id, seq, turn_id FROM turns WHERE engagement_id = $1 AND seq = $2"
 
@@ -35,7 +37,7 @@ T = TypeVar("T")
 class Handled(Generic[In]):
     messages: list[Message] = field(default_factory=list)
     postponed: list[In] = field(default_factory=list)
-    """Left unacknowledged, for the sweeper to bring back."""
+    """Sent to the back of the stream a few times, and then left for the sweeper to bring back."""
 
 
 class Stage(ABC, Generic[In]):
@@ -46,7 +48,8 @@ class Stage(ABC, Generic[In]):
         self._streams = redis
         self._seconds = metrics.STAGE_SECONDS.labels(stream)
         self._entries = metrics.ENTRIES.labels(stream)
-        self._buried: deque[bytes] = deque(maxlen=1000)
+        self._buried: deque[bytes] = deque(maxlen=REMEMBERED)
+        self._returns: Counter[int] = Counter()
 
     @abstractmethod
     async def handle(self, batch: Sequence[In]) -> Handled[In]:
@@ -65,13 +68,27 @@ class Stage(ABC, Generic[In]):
             except ValidationError as error:
                 await self._bury(body, f"malformed: {explain(error)}", {})
         handled = await self._handle_or_split(list(valid.values())) if valid else Handled()
-        postponed = {id(entry) for entry in handled.postponed}
+        postponed = self._return_or_leave(handled) if handled.postponed else ()
         done = [entry_id for entry_id, _ in entries if id(valid.get(entry_id)) not in postponed]
         await patiently(
             lambda: self._streams.publish(handled.messages, source=self.stream, done=done)
         )
         self._entries.inc(len(entries))
         self._seconds.observe(time.perf_counter() - started)
+
+    def _return_or_leave(self, handled: Handled[In]) -> set[int]:
+        """Adds the postponed entries to the messages, and gives the ids of those that must wait."""
+        if len(self._returns) > REMEMBERED:
+            self._returns.clear()
+        left = set()
+        for entry in handled.postponed:
+            again = streams.message(self.stream, entry)
+            self._returns[hash(again)] += 1
+            if self._returns[hash(again)] <= QUICK_RETURNS:
+                handled.messages.append(again)
+            else:
+                left.add(id(entry))
+        return left
 
     async def _handle_or_split(self, batch: list[In]) -> Handled[In]:
         """Halves a failing batch until the bad entry is alone, so that it holds up no other."""

@@ -64,8 +64,9 @@ class Model:
         moves += [self._hold] * 12 * (len(held) < _TRAY)
         moves += ([self._commit] * 6 + [self._discard, self._change] * 2) * bool(held)
         moves += [self._commit_and_discard] * 2 * (len(held) > 1)
-        moves += [self._supersede, self._retract, self._recall] * bool(saved)
-        return self._random.choice(moves)()
+        moves += [self._supersede, self._retract] * bool(saved)
+        # A recall runs a model, and costs as much as dozens of other turns.
+        return self._recall() if self._random.random() < 0.01 else self._random.choice(moves)()
 
     def _hold(self):
         number, text = len(self.history) + 1, self._note()

@@ -11,7 +11,7 @@ from sayso.schemas.turns import Submission
 from tests.faults.faults import stray_result
 from tests.faults.model import FAILS_IN_ADMISSION, FAILS_IN_HANDLER, POISON_THE_DATABASE
 from tests.support.process import environment, sayso
-from tests.support.product import eventually, run_product
+from tests.support.product import eventually, frames, run_product
 
 
 def submission(engagement, text):
@@ -101,3 +101,29 @@ async def test_logs_name_the_turn_and_hold_no_words(unswept, caplog):
         ("dead letter", None),
     }
     assert not [line for line in lines if "walnut" in line]
+
+
+async def test_a_turn_that_comes_early_does_not_wait_for_the_sweeper(unswept):
+    early = Submission(
+        turn_id="early", text="commit 1", operator="ann", engagement="main", after="to-main"
+    )
+    await unswept.streams.publish([message(streams.TURNS, early)])
+
+    async def returned():
+        return await unswept.streams.redis.xlen(unswept.streams.key(streams.TURNS)) > 1
+
+    await eventually(returned)
+    await unswept.streams.publish([submission("main", "note: The gate sticks")])
+
+    await rows(unswept.pool, "replies", 2)
+    assert (await unswept.memory())[1]["state"] == "committed"
+
+
+async def test_a_rejected_turn_does_not_hold_up_those_sent_behind_it(unswept):
+    async with unswept.socket() as socket:
+        for text in (f"note: Pull the {FAILS_IN_ADMISSION}", "note: The gate sticks", "commit 1"):
+            await socket.send(json.dumps({"turn_id": text, "text": text}))
+
+        replies = await frames(socket, "reply", 2)
+
+    assert [reply["outcome"] for reply in replies] == ["held", "committed"]
