@@ -74,8 +74,11 @@ class Conversation:
             phrase = self._change(phrase)
         elif kind != "show":
             phrase = phrase.format(self._settle(_OUTCOMES[kind]))
-        self.turns += 1
-        return Said(f"{self.earlier_notes}-{self.turns}", kind, phrase)
+        return self._said(kind, phrase)
+
+    def remark(self) -> Said:
+        """A bare statement: with Claude on, it waits for the model."""
+        return self._said("hold", self._hold())
 
     def check(self, said: Said, reply: dict[str, Any]) -> None:
         tray = [card["display_number"] for card in reply["held"]]
@@ -83,6 +86,10 @@ class Conversation:
         wanted = said.turn_id, _OUTCOMES[said.kind], self._held
         if got != wanted:
             raise WrongResult(f"{self.name} said {said.text!r} and got {got}, not {wanted}")
+
+    def _said(self, kind: str, text: str) -> Said:
+        self.turns += 1
+        return Said(f"turn-{self.turns}", kind, text)
 
     def _hold(self) -> str:
         number = self.earlier_notes + len(self.notes) + 1

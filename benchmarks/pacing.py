@@ -9,7 +9,7 @@ from time import perf_counter
 from typing import NamedTuple
 
 from benchmarks.doors import Ask
-from benchmarks.load import Conversation, WrongResult
+from benchmarks.load import Conversation, Said, WrongResult
 
 PATIENCE_SECONDS = 60
 LONGEST_PAUSE_SECONDS = 0.02
@@ -45,12 +45,11 @@ async def one_by_one(ask: Ask, talks: Sequence[Conversation], seconds: float) ->
             lambda _: perf_counter() < deadline, itertools.cycle(talks)
         ):
             await asyncio.sleep(random.uniform(0, LONGEST_PAUSE_SECONDS))
-            timings.append(await timed_turn(ask, talk))
+            timings.append(await timed_turn(ask, talk, talk.speak()))
     return timings
 
 
-async def timed_turn(ask: Ask, talk: Conversation) -> Timing:
-    said = talk.speak()
+async def timed_turn(ask: Ask, talk: Conversation, said: Said) -> Timing:
     began = perf_counter()
     reply = await ask(talk.name, said)
     ms = (perf_counter() - began) * 1000

@@ -10,10 +10,12 @@ import asyncio
 import itertools
 import random
 import time
+from collections.abc import Iterator
 from datetime import UTC, datetime
 
 import numpy as np
 
+from benchmarks.load import WrongResult
 from sayso.language.embedding import Embedder, unit
 from sayso.recall.filing import file_words
 from sayso.recall.indexer import BEFORE_EVERY_SHELF
@@ -51,20 +53,24 @@ ASKED = (
 )
 
 
-async def measure(database_url: str, embedder: Embedder | None) -> dict[int, list[float]]:
-    """Seconds for each search, by number of notes. Needs an empty, migrated database."""
-    drawn = _draw(max(SIZES))
+async def measure(
+    database_url: str, embedder: Embedder | None, sizes: tuple[int, ...] = SIZES, runs: int = 1
+) -> dict[int, list[list[float]]]:
+    """By number of notes, each run's seconds for each search. Needs an empty, migrated database."""
+    drawn = _draw(max(sizes))
     seconds = {}
     async with open_pool(database_url) as pool:
         engagement_id = await pool.fetchval(
             "INSERT INTO engagements (operator, name) VALUES ('bench', 'recall') RETURNING id"
         )
-        for loaded, size in itertools.pairwise((0, *SIZES)):
+        for loaded, size in itertools.pairwise((0, *sizes)):
             await _add_notes(pool, engagement_id, drawn[loaded:size], loaded + 1)
             if embedder and await pool.fetchval("SELECT vectors FROM recall_features"):
                 await _add_vectors(pool, embedder, drawn[loaded:size], loaded + 1)
             await pool.execute("VACUUM ANALYZE")
-            seconds[size] = await _ask(Search(pool, embedder), engagement_id, drawn)
+            search, asked_about = Search(pool, embedder), drawn[: min(sizes)]
+            await _ask(search, engagement_id, asked_about)  # Warms the caches.
+            seconds[size] = [await _ask(search, engagement_id, asked_about) for _ in range(runs)]
     return seconds
 
 
@@ -92,6 +98,10 @@ async def _add_notes(pool: Pool, engagement_id: int, drawn: np.ndarray, first: i
         ["{person} {deed} the {thing} at the {place}".format(**_parts(note)) for note in drawn],
         datetime.now(UTC),
     )
+    await file_queued_words(pool)
+
+
+async def file_queued_words(pool: Pool) -> None:
     while True:
         async with transaction(pool) as connection:
             entries = await connection.fetch(query("queued_next"), BEFORE_EVERY_SHELF, BATCH)
@@ -103,7 +113,7 @@ async def _add_notes(pool: Pool, engagement_id: int, drawn: np.ndarray, first: i
 async def _add_vectors(pool: Pool, embedder: Embedder, drawn: np.ndarray, first: int) -> None:
     part_vectors = [await asyncio.to_thread(embedder.encode, part) for part in PARTS]
 
-    def rows():
+    def rows() -> Iterator[tuple[int, list[float]]]:
         for number, note in enumerate(drawn, first):
             summed = sum(vectors[index] for vectors, index in zip(part_vectors, note, strict=True))
             yield number, unit(summed).tolist()
@@ -118,21 +128,25 @@ async def _add_vectors(pool: Pool, embedder: Embedder, drawn: np.ndarray, first:
                UPDATE recall_notes n SET embedding = made.embedding::halfvec
                FROM made WHERE made.number = n.number"""
         )
+    await build_graph(pool)
+
+
+async def build_graph(pool: Pool) -> None:
     await pool.execute("SET LOCAL maintenance_work_mem = '400MB'; SELECT recall_extend()")
 
 
 async def _ask(search: Search, engagement_id: int, drawn: np.ndarray) -> list[float]:
-    """The same questions at every size, about notes that every size has. The first pass warms."""
+    """The same questions at every size, about notes that every size has."""
     questions = []
-    for note, asked in zip(drawn[: min(SIZES) : 7][:QUESTIONS], itertools.cycle(ASKED)):
+    for note, asked in zip(drawn[::7][:QUESTIONS], itertools.cycle(ASKED)):
         parts = _parts(note)
         misspelt = parts["person"] + parts["person"][-1]
         questions.append((asked.format(**parts, misspelt=misspelt), asked != ASKED[-1]))
     seconds = []
-    for question, answerable in questions * 2:
+    for question, answerable in questions:
         started = time.perf_counter()
         found = await search.find(engagement_id, question)
         seconds.append(time.perf_counter() - started)
         if answerable and not found:
-            raise RuntimeError(f"nothing was found for {question!r}")
-    return seconds[len(questions) :]
+            raise WrongResult(f"nothing was found for {question!r}")
+    return seconds

@@ -22,6 +22,8 @@ class Measured(BaseModel):
     machine: str
     trial: bool
     """Made with --quick, --profile or too few runs, and so not fit to publish."""
+    fault: str | None = None
+    """Why its figures are void, if a check failed."""
     runs: dict[str, dict[str, list[float]]] = {}
     """By subject and then by quantity, each run's figure."""
 
@@ -31,11 +33,19 @@ class Measured(BaseModel):
 
 
 class Results(BaseModel):
-    measures: dict[str, Measured] = {}
+    measures: dict[str, Measured]
+
+    def record(self, measure: str, measured: Measured) -> None:
+        """Replaces the subjects that were measured again. Others stay, if they are comparable."""
+        old = self.measures.get(measure)
+        if old and not old.fault and (old.machine, old.trial) == (measured.machine, measured.trial):
+            measured = measured.model_copy(update={"runs": old.runs | measured.runs})
+        self.measures[measure] = measured
 
     def runs(self, measure: str, subject: str, quantity: str) -> list[float]:
-        """Raises KeyError for what was not measured."""
-        return self.measures[measure].runs[subject][quantity]
+        """Raises KeyError for what was not measured, or is void."""
+        measured = self.measures[measure]
+        return ({} if measured.fault else measured.runs)[subject][quantity]
 
     def median(self, measure: str, subject: str, quantity: str) -> float:
         return statistics.median(self.runs(measure, subject, quantity))
@@ -45,6 +55,6 @@ def read_results(file: Path) -> Results:
     try:
         return Results.model_validate_json(file.read_bytes())
     except FileNotFoundError:
-        return Results()
+        return Results(measures={})
     except ValidationError:
         raise SaysoError(f"{file} does not hold benchmark results; name another file") from None

@@ -26,11 +26,11 @@ class Plan:
 
     @property
     def warm_seconds(self) -> float:
-        return 1 if self.quick else 2
+        return 1 if self.quick else 1.5
 
     @property
     def seconds(self) -> float:
-        return 3 if self.quick else 6
+        return 3 if self.quick else 5
 
 
 @dataclass(frozen=True)
