@@ -38,6 +38,11 @@ def main():
         f" in {figures.seconds:.0f} s. Every check passed."
         f" {late} of the recoveries took more than {TARGET_SECONDS} s."
     )
+    if stalls := figures.stalls:
+        print(
+            f"While a worker stayed paused, every engagement had gone past it after"
+            f" {median(stalls):.1f} s (median) and {max(stalls):.1f} s at worst."
+        )
     return 1 if late else 0
 
 

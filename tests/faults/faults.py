@@ -39,6 +39,8 @@ class Scene:
     random: Random
     buried: list[bytes] = field(default_factory=list)
     """For each bad entry or turn, bytes that its dead letter must hold."""
+    stalls: list[float] = field(default_factory=list)
+    """For each pause, the seconds until every engagement had gone past the paused worker."""
 
     async def resumes(self):
         """For each engagement, the seconds until a turn that it makes from now on is answered."""
@@ -106,6 +108,7 @@ async def pause(role, scene):
 
     while True:
         os.kill(victim.process.pid, signal.SIGSTOP)
+        stopped = time.monotonic()
         with suppress(TimeoutError):
             await asyncio.wait_for(eventually(holds_entries), 1)
             break
@@ -113,6 +116,7 @@ async def pause(role, scene):
         await asyncio.sleep(0.05)
     await eventually(holds_none)
     await scene.resumes()
+    scene.stalls.append(time.monotonic() - stopped)
     os.kill(victim.process.pid, signal.SIGCONT)
     yield
 

@@ -19,6 +19,7 @@ from tests.support.product import eventually
 
 WINDOWS = (1, 1, 1, 1, 1, 1, 4, 4, 4, 8, 8, 8)
 HTTP_CLIENTS = 4
+SHORTEST_BURST = 100
 STUCK_SECONDS = 90
 """A round that takes this long has failed. It is no measure of speed."""
 
@@ -29,6 +30,7 @@ class Figures:
     seconds: float = 0
     resumed: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
     """By kind of fault: each time, how long its slowest engagement took to resume."""
+    stalls: list[float] = field(default_factory=list)
 
 
 async def run(folder, *, seed, turns, faults, progress=lambda line: None):
@@ -38,11 +40,13 @@ async def run(folder, *, seed, turns, faults, progress=lambda line: None):
         await db.execute(POISON_THE_DATABASE)
         load = Load()
         scene = Scene(fleet, await _clients(fleet, db, load, seed), load, random)
+        figures.stalls = scene.stalls
         async with asyncio.TaskGroup() as group:
             talking = [group.create_task(client.run()) for client in scene.clients]
             for number, kind in enumerate(_schedule(random, faults), 1):
+                burst = max(math.ceil(turns * number / faults) - load.answered, SHORTEST_BURST)
                 async with _bounded(f"fault {number} ({kind})"):
-                    slowest = await _round(scene, db, kind, math.ceil(turns / faults))
+                    slowest = await _round(scene, db, kind, burst)
                 figures.resumed[kind].append(slowest)
                 clock = time.monotonic() - started
                 progress(f"{clock:4.0f} s  {number}/{faults} {kind}: resumed in {slowest:.2f} s")
