@@ -115,8 +115,8 @@ async def _add_vectors(pool: Pool, embedder: Embedder, drawn: np.ndarray, first:
 
     def rows() -> Iterator[tuple[int, list[float]]]:
         for number, note in enumerate(drawn, first):
-            summed = sum(vectors[index] for vectors, index in zip(part_vectors, note, strict=True))
-            yield number, unit(summed).tolist()
+            parts = [vectors[index] for vectors, index in zip(part_vectors, note, strict=True)]
+            yield number, unit(np.sum(parts, axis=0)).tolist()
 
     async with pool.acquire() as connection, connection.transaction():
         await connection.execute(

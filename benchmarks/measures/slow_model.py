@@ -23,7 +23,7 @@ async def slow_model(rig: Rig, plan: Plan) -> AsyncIterator[Sample]:
         others = conversations(IDLE_ENGAGEMENTS, exact=True)
         waiters = [Conversation(f"waiter-{index}") for index in range(WAITERS)]
         async with (
-            FakeAnthropic(lambda text: holds_the_message(text).after(MODEL_SECONDS)) as model,
+            FakeAnthropic(lambda text: holds_the_message(text).after(MODEL_SECONDS)) as model,  # type: ignore[no-untyped-call]
             rig.place() as place,
             contender(SAYSO, place, **model.environment) as server,
             stream_door(place) as ask,

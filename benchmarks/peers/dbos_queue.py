@@ -68,7 +68,8 @@ async def turn_taker(url: str) -> AsyncIterator[work.TakeTurn]:
         DBOS.wake_queue(QUEUE)
 
     async def take_turn(turn: work.Turn) -> str:
-        answer = waiting[turn["engagement"]] = loop.create_future()
+        answer: asyncio.Future[str] = loop.create_future()
+        waiting[turn["engagement"]] = answer
         await loop.run_in_executor(enqueuers, enqueue, turn)
         return await answer
 
