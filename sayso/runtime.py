@@ -19,7 +19,7 @@ from sayso.outbox.relay import Relay
 from sayso.outbox.streams import Streams
 from sayso.schemas.base import VERBS, Verb
 from sayso.settings import Settings
-from sayso.store.database import Pool, open_pool
+from sayso.store.database import BY_KEY, SERVING, Pool, open_pool
 from sayso.store.migrate import migrate
 from sayso.workers.admit import Admit
 from sayso.workers.reply import Answer
@@ -98,7 +98,7 @@ async def running(
         stack.push_async_callback(streams.aclose)
         await streams.check_server()
         await migrate(urls.database)
-        pool = await stack.enter_async_context(open_pool(_with_idle_limit(urls.database)))
+        pool = await stack.enter_async_context(open_pool(urls.database, SERVING))
         process = Process(settings, pool, streams, stack)
         if roles:
             await _start_workers(process, urls, roles, verbs)
@@ -114,7 +114,7 @@ async def _start_workers(
         from sayso.language.embedding import load_embedder
 
         embedder = await asyncio.to_thread(load_embedder, settings)
-    pool = await stack.enter_async_context(open_pool(urls.database, by_key=True))
+    pool = await stack.enter_async_context(open_pool(urls.database, SERVING | BY_KEY))
     relay = Relay(pool, streams)
     shell = Shell(pool, relay)
 
@@ -151,12 +151,6 @@ async def _start_workers(
         process.consuming.append(consumers.consuming)
         process.spawn(consumers.run())
         await process.until(consumers.consuming)
-
-
-def _with_idle_limit(url: str) -> str:
-    """Search locks too, and a process that is paused in the middle must not block all recall."""
-    place, _, query = url.partition("?")
-    return f"{place}?{query}{'&' * bool(query)}idle_in_transaction_session_timeout=10s"
 
 
 async def _cancel(task: asyncio.Task[Any]) -> None:

@@ -4,14 +4,14 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from benchmarks.peers import work
-from sayso.store.database import open_pool
+from sayso.store.database import BY_KEY, open_pool
 
 CONNECTIONS = 16
 
 
 @asynccontextmanager
 async def turn_taker(url: str) -> AsyncIterator[work.TakeTurn]:
-    async with open_pool(url, size=CONNECTIONS, by_key=True) as pool:
+    async with open_pool(url, BY_KEY, size=CONNECTIONS) as pool:
 
         async def take_turn(turn: work.Turn) -> str:
             command = work.classify(turn)

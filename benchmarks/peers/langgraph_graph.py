@@ -9,7 +9,7 @@ from langgraph.checkpoint.postgres.aio import AsyncPostgresSaver
 from langgraph.graph import START, StateGraph
 
 from benchmarks.peers import work
-from sayso.store.database import Pool, open_pool
+from sayso.store.database import BY_KEY, Pool, open_pool
 
 SAVERS = 80
 """A saver holds a lock around every query, even on a pool, so each turn borrows one of several."""
@@ -52,7 +52,7 @@ async def turn_taker(url: str) -> AsyncIterator[work.TakeTurn]:
             free.put_nowait(graph)
 
     async with AsyncExitStack() as stack:
-        pool = await stack.enter_async_context(open_pool(url, size=WRITERS, by_key=True))
+        pool = await stack.enter_async_context(open_pool(url, BY_KEY, size=WRITERS))
         for _ in range(SAVERS):
             saver = await stack.enter_async_context(
                 AsyncPostgresSaver.from_conn_string(url + BY_KEY)

@@ -1,6 +1,6 @@
 """Connections to PostgreSQL."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -23,7 +23,9 @@ BY_KEY = {
     "enable_hashjoin": "off",
     "enable_mergejoin": "off",
     "plan_cache_mode": "force_generic_plan",
-    # A paused worker must not keep its engagements locked.
+}
+SERVING = {
+    # A paused process must not keep its engagements, or the search index, locked.
     "idle_in_transaction_session_timeout": "10s",
 }
 
@@ -34,6 +36,7 @@ OUTAGES = (
     asyncpg.InsufficientResourcesError,
     asyncpg.IdleInTransactionSessionTimeoutError,
     asyncpg.InterfaceError,
+    asyncpg.InternalClientError,  # on a connection that has had a dying server's last words
 )
 
 
@@ -44,7 +47,9 @@ def is_outage(error: BaseException) -> bool:
 
 
 @asynccontextmanager
-async def open_pool(url: str, *, size: int = 10, by_key: bool = False) -> AsyncIterator[Pool]:
+async def open_pool(
+    url: str, session: Mapping[str, str] | None = None, *, size: int = 10
+) -> AsyncIterator[Pool]:
     pool = await asyncpg.create_pool(
         url,
         init_size=1,
@@ -52,7 +57,7 @@ async def open_pool(url: str, *, size: int = 10, by_key: bool = False) -> AsyncI
         max_size=size,
         reset=_keep_session,
         timeout=5,
-        server_settings={"application_name": "sayso", "jit": "off", **(BY_KEY if by_key else {})},
+        server_settings={"application_name": "sayso", "jit": "off", **(session or {})},
     )
     try:
         yield pool

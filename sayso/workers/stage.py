@@ -10,7 +10,6 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Any, Generic, TypeVar
 
-from asyncpg import InternalClientError
 from pydantic import BaseModel, ValidationError
 
 from sayso import metrics
@@ -142,9 +141,7 @@ async def patiently(work: Callable[[], Awaitable[T]]) -> T:
         try:
             return await work()
         except Exception as error:
-            # asyncpg raises this on a connection that has had a dying server's last words.
-            farewell = isinstance(error, InternalClientError)
-            if not (farewell or database.is_outage(error) or streams.is_outage(error)):
+            if not (database.is_outage(error) or streams.is_outage(error)):
                 raise
             if not warned:
                 log.warning("waiting for a server", extra={"error": describe(error)})
