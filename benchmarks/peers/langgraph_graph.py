@@ -14,7 +14,7 @@ from sayso.store.database import BY_KEY, Pool, open_pool
 SAVERS = 80
 """A saver holds a lock around every query, even on a pool, so each turn borrows one of several."""
 WRITERS = 16
-BY_KEY = "&options=-c%20enable_seqscan%3Doff"
+NO_SCANS = "&options=-c%20enable_seqscan%3Doff"
 """As Sayso does: a plan prepared while the tables were empty would go on scanning them."""
 
 
@@ -55,7 +55,7 @@ async def turn_taker(url: str) -> AsyncIterator[work.TakeTurn]:
         pool = await stack.enter_async_context(open_pool(url, BY_KEY, size=WRITERS))
         for _ in range(SAVERS):
             saver = await stack.enter_async_context(
-                AsyncPostgresSaver.from_conn_string(url + BY_KEY)
+                AsyncPostgresSaver.from_conn_string(url + NO_SCANS)
             )
             await saver.setup()
             free.put_nowait(_graph(pool).compile(checkpointer=saver))
