@@ -10,12 +10,9 @@ from itertools import islice, pairwise
 from typing import Literal
 
 from sayso.handlers import value_edits
-from sayso.handlers.value_edits import Swap
+from sayso.handlers.value_edits import MAX_OPTIONS, Swap
 from sayso.language import spans
 from sayso.schemas.intents import Edit
-
-MAX_OPTIONS = 10
-"""Each option carries a whole text. A later place is reached by giving more of the old words."""
 
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
 _SIMILAR_ENOUGH = 0.6
@@ -98,7 +95,10 @@ def _replace_values(
         return _which(note, plan.choices, plan.swaps)
     text = _swapped(note, plan.swaps)
     late_day = any(spans.day_number(it.part("day")) > 28 for it in values if "day" in it.parts)
-    if not plan.certain or (late_day and not all(map(spans.exists, spans.find(text)))):
+    reach = spans.LONGEST_VALUE
+    around = (text[max(0, swap.start - reach) : swap.start + reach] for swap in plan.swaps)
+    dates = (span for part in around for span in spans.find(part))
+    if not plan.certain or (late_day and not all(map(spans.exists, dates))):
         return Proposed(text)
     return Applied(text)
 

@@ -18,6 +18,7 @@ _CALENDAR = frozenset(
     """monday tuesday wednesday thursday friday saturday sunday january february march april may
     june july august september october november december today tomorrow""".split()  # noqa: SIM905
 )
+_EVENTS = "appointment appt booking visit reminder"
 
 
 def canonical(text: str) -> str:
@@ -50,6 +51,12 @@ def fits(description: str, text: str) -> bool:
     # Scripts without spaces have no word boundaries to respect.
     unspaced = all(unicodedata.east_asian_width(letter) == "W" for letter in description)
     return wanted <= stems(text) or (unspaced and description in text)
+
+
+def fits_as_an_event(description: str, text: str) -> bool:
+    """ "Dentist appointment" fits "Dentist on Friday", which leaves the obvious unsaid."""
+    wanted = stems(description) - stems(_EVENTS)
+    return bool(wanted) and wanted <= stems(text)
 
 
 def stems(text: str) -> set[str]:

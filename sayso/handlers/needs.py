@@ -8,6 +8,8 @@ from sayso.schemas import intents, limits
 from sayso.schemas.intents import Command, Target
 
 RECENT_NOTES = 5
+MIDDLE = "middle"
+"""A description that names a place, unless a held note has the word."""
 
 
 @dataclass(slots=True)
@@ -35,7 +37,8 @@ def target_of(command: Command) -> Target | None:
 
 def needs_seen_tray(command: Command) -> bool:
     target = target_of(command)
-    return target is not None and any(part.positions for part in (target, *target.excluding))
+    parts = (target, *target.excluding) if target else ()
+    return any(part.positions or part.description.casefold() == MIDDLE for part in parts)
 
 
 def needs(state: State, command: Command) -> Needs:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from sayso.handlers.likeness import fits
+from sayso.handlers.likeness import fits, fits_as_an_event, stems
+from sayso.handlers.needs import MIDDLE
 from sayso.handlers.state import State
 from sayso.schemas import limits
 from sayso.schemas.intents import Target
@@ -94,9 +95,23 @@ def _description(state: State, description: str) -> Resolution:
     if state.held_notes > limits.ITEMS_PER_STEP:
         return _refuse("too_many")
     fitting = [item for item in state.tray if fits(description, item.content)]
-    if not fitting:
-        return _refuse("no_match")
-    return Resolution(fitting) if len(fitting) == 1 else _among(fitting)
+    if fitting:
+        return Resolution(fitting) if len(fitting) == 1 else _among(fitting)
+    if description.casefold() == MIDDLE and state.seen_tray and len(state.seen_tray) % 2:
+        return _by_number(state, [state.seen_tray[len(state.seen_tray) // 2]])
+    wanted = stems(description)
+    near = [item for item in state.tray if wanted & stems(item.content)]
+    if len(near) == 1 and fits_as_an_event(description, near[0].content):
+        return Resolution(near)
+    return _among(near) if near else _refuse("no_match")
+
+
+def _all_described(state: State, description: str, spared: set[int]) -> Resolution:
+    if state.held_notes > limits.ITEMS_PER_STEP:
+        return _refuse("too_many")
+    tray = (item for item in state.tray if item.number not in spared)
+    fitting = [item for item in tray if fits(description, item.content)]
+    return Resolution(fitting) if fitting else _refuse("no_match")
 
 
 def _last_named(state: State) -> tuple[int, ...]:
@@ -120,12 +135,18 @@ def _that(state: State) -> Resolution:
 
 def _all(state: State, target: Target) -> Resolution:
     spared = {n for event in state.earlier for n in event.named} if target.kind == "rest" else set()
+    # "All three" and "the other two" come with the places that they count.
+    counted = [item for item in state.tray if item.number not in spared] if target.positions else []
+    if len(counted) != len(target.positions) and state.tray:
+        return _refuse("no_position")
     for exception in target.excluding:
         found = resolve(state, exception)
         # Acting on "all but" an item that cannot be found might take that very item.
         if found.refusals or found.candidates:
             return Resolution(refusals=found.refusals or [Refused(reason="no_match")])
         spared.update(item.number for item in found.items)
+    if target.description:
+        return _all_described(state, target.description, spared)
     tray = [item for item in state.tray if item.number > target.after]
     share = tray[: limits.ITEMS_PER_STEP]
     resolution = Resolution([item for item in share if item.number not in spared])

@@ -7,6 +7,9 @@ from dataclasses import dataclass
 from sayso.language import spans
 from sayso.language.spans import Span
 
+MAX_OPTIONS = 10
+"""Each option carries a whole text. A later place is reached by giving more of the old words."""
+
 _PREPOSITION = re.compile(r"\b(?:on|at|in) $", re.IGNORECASE)
 _NEEDS_NO_PREPOSITION = re.compile(r"(?:next|this|last) ", re.IGNORECASE)
 _PIECE = re.compile(r"\d+|[^\W\d]+|[^\w\s.,:]")
@@ -48,7 +51,7 @@ def plan(note: str, new: str, values: Sequence[Span]) -> Plan | None:
         return _appended(note, new, values)
     if not all(fits):
         # "Monday at 4pm", for a note with a day and no time, goes whole where the day was.
-        places = next(swaps for swaps in fits if swaps)
+        places = next(swaps for swaps in fits if swaps)[:MAX_OPTIONS]
         olds = [old for old in present if any(_overlap(old, swap) for swap in places)]
         whole = new[values[0].start : values[-1].end]
         fits = [[Swap(old.start, old.end, whole, old.text) for old in olds]]

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from sayso.settings import Settings
 
 MODEL_THREADS = 2
+LONG_TURN = 1000
+"""In characters. Reading a longer turn would hold up the event loop, so a thread does it."""
 
 
 class Classifier:
@@ -29,7 +31,9 @@ class Classifier:
         """Whether `Scene.tray` is worth loading: only Claude reads it."""
 
     def settle(self, text: str, scene: Scene) -> Intent | None:
-        """The intent, if the grammar alone decides it. Does no I/O."""
+        """The intent, if the grammar alone decides it, and quickly. Does no I/O."""
+        if len(text) > LONG_TURN:
+            return None
         reading = self._local.settle(text, scene)
         if reading is None or (self._claude is not None and not reading.exact):
             return None
@@ -37,13 +41,15 @@ class Classifier:
 
     async def classify(self, text: str, scene: Scene) -> Intent:
         """The intent by the whole path. When Claude fails, the local reading stands."""
-        reading = self._local.settle(text, scene)
-        if reading is None:
-            loop = asyncio.get_running_loop()
-            reading = await loop.run_in_executor(self._threads, self._local.read, text, scene)
+        loop = asyncio.get_running_loop()
+        reading, intent = await loop.run_in_executor(self._threads, self._locally, text, scene)
         if self._claude is None or reading.exact:
-            return _routed(reading)
+            return intent
         return _routed(*await self._claude.read(text, scene, reading))
+
+    def _locally(self, text: str, scene: Scene) -> tuple[Reading, Intent]:
+        reading = self._local.read(text, scene)
+        return reading, _routed(reading)
 
     async def aclose(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)

@@ -148,7 +148,7 @@ READS = {
     "make a brief | could you write me a summary?": Render(),
     "who tunes the piano": Recall(query="who tunes the piano"),
     "I sold the car, where is the bus stop?": Recall(
-        query="where is the bus stop?", passing_fact="I sold the car"
+        query="I sold the car, where is the bus stop?", passing_fact="I sold the car"
     ),
     "don't drop 4 | no need to save 4 | don't commit anything yet": Converse(topic="restraint"),
     "shall I drop 4? | what if I save all | save 4 or 5 | drop 4 if it's old": Converse(

@@ -5,7 +5,7 @@ from sayso.language.grammar.sentences import PRONOUNS
 
 _PLAIN_YES = """
     yes, yeah, yea, yeh, yep, yup, yeap, ye, ya, yah, y, aye, ok, okay, okey, k, kk, sure (thing|),
-    alright, all right, go ahead, go for it, do it, please do, confirm, confirmed, affirmative,
+    alright, all right, go ahead, go for it, do it, please do, affirmative,
     absolutely, definitely, certainly, of course, 👍, yess, yse, yas
 """
 BARE_YES = Phrases(_PLAIN_YES)
@@ -14,7 +14,8 @@ MANNERS = Phrases("please, pls, oh, um, uh, ah, well, then, and")
 
 YES = Phrases(
     f"""
-    {_PLAIN_YES}, right, correct, correctly, true, exactly, precisely, indeed, agreed, agree, good,
+    {_PLAIN_YES}, confirm, confirmed,
+    right, correct, correctly, true, exactly, precisely, indeed, agreed, agree, good,
     great, fine, perfect, perfectly, excellent, awesome, amazing, fantastic, wonderful, nice,
     lovely, brilliant, super, cool, ideal, terrific, splendid, superb, accurate, valid, approved,
     approve, accept, accepted, acceptable, proceed, continue, apply, works,
@@ -40,7 +41,8 @@ YES = Phrases(
     (i'll|i will) take (it|that), (get|got) it done, well done, (can|could) work, work (well|out),
     (i|we) (would|sure do), finalise, finalize, 100 (%|percent), 10 4,
     (no|without) (question|complaints|objections|issues), no changes needed, nothing to change,
-    (couldn't|can't) (agree more|be better)
+    (couldn't|can't) (agree more|be better), i believe so, not (false|wrong|incorrect),
+    (is|that's|it's) actually (true|right|correct)
     """,
     typos="correct correctly perfect perfectly confirm confirmed exactly absolutely definitely "
     "please great sounds right excellent affirmative wonderful"
@@ -56,7 +58,9 @@ NO = Phrases(
     (i'm|i am) (good|fine|ok|okay) (thanks|for now), hold off, bogus, rubbish, nonsense, erroneous,
     error, lie, refuse, deny, denied, object, misunderstood, misheard, unnecessary, way off,
     count me out, thumbs down, noo, nooo, nuh uh, uh uh, bad (idea|answer|response), mistake,
-    mistaken, neither, none, (i'll|i will) pass, messed up,
+    mistaken, (can't|cannot) be (right|true|correct), neither, none, (i'll|i will) pass,
+    (messed|mixed) up, ain't, hardly, far from, anything but, opposite of, fake, falsehood,
+    backwards, already (correct|right), (fine|good enough) as (is|it is|it stands),
     (right|correct|fine) (the first time|as it is|as it was|before),
     the (original|old one|old text) (is|was) (right|correct|fine|better)
     """,
@@ -102,13 +106,16 @@ DOUBT = Phrases("""
     are you sure, (yes|) or no, yes and no, on the fence, unclear, unaware, almost, nearly, partly,
     mostly, somewhat, roughly, whatever, (i|we) (have|need) to (check|ask|see),
     (half|more or less) (right|true), i doubt, (want|like) to (know|think) (more|about),
-    haven't decided
+    haven't decided, up to you, can be correct, (will|i'll|have to|need to|going to) confirm
 """)
 AMENDING = Phrases("""
     but, except, instead, rather, however, though, although, actually, only, make, change, switch,
     move, add, unless, provided, as long as, assuming, (how|what) about, what if, wait, first,
-    before, after, later, should be, different, another, other, prefer, happen, happens
+    before, after, later, should be, different, another, other, prefer, happen, happens,
+    (morning|afternoon|evening|weekend)
 """)
+DETAIL = Phrases("just (me|us), for (me|us) and, of us, same for")
+"""Made of neutral words, but "yes, just me" adds something."""
 WANTING = Phrases(
     "(i|we) (really|just|) (want|need|meant|would like), (i'd|we'd) like, i'll, it'll"
 )
@@ -122,21 +129,37 @@ SEEKING = Phrases("""
 """)
 OBJECTING = Phrases("""
     but, except, instead, rather, however, though, actually, change, switch, unless, wait,
-    (how|what) about, what if, why not, happen, happens, should
+    (how|what) about, what if, why not, happen, happens, should, else, (other|earlier|cheaper),
+    mean, the question, which one
 """)
 BEFORE_A_DETAIL = vocabulary("in on at to for from with by the a an and")
 THANKING = Phrases("""
     (thanks|thank you) (so much|very much|a lot|) for (all|) (your|the) (kind|)
-    (help|assistance|time), thanks (a bunch|a million|again), thank you again
+    (help|assistance|time), (thanks|thank you) for (confirming|checking|asking|helping),
+    thanks (a bunch|a million|again), thank you again
 """)
 EXPLICIT_YES = vocabulary("yes yeah yea yeh yep yup yeap ye")
 POINTING = vocabulary("that that's this it it's you you've you're everything")
 AMBIGUOUS = Phrases("""
     as it was, (be|about) sure, sure (about|of) what, correct (it|that|what|the|this),
     (i'm|i am|we're|we are) (all|) (good|fine|ok|okay), (you're|you are) (great|good|amazing),
-    (that's|that is|that will be|that would be) all, for now, was (right|fine|good)
+    (that's|that is|that will be|that would be) all, for now, confirm (my|our),
+    was (right|fine|good)
 """)
 """ "I'm good" turns an offer down, and "it was right" may defend the old text."""
+NO_AGREEMENT = Phrases("""
+    (i'm|i am) (great|glad|happy with you), say yes, you (ok|okay|good|sure),
+    do it (yourself|right|properly), (please|) be (accurate|correct|right|sure|good),
+    say the (correct|right) (answer|thing),
+    (you're|you are|you did) (awesome|great|cool|nice|brilliant|wonderful), it was (nice|great)
+""")
+"""Whole turns that use only the words of a yes, and are not one."""
+OPENERS = Phrases("""
+    ok, okay, alright, all right, right, good, great, cool, so, now, well, um, uh, please,
+    go (ahead|on), continue, proceed
+""")
+NO_REFUSAL = Phrases("ask, worry, no (change|changes|mistake|error|question)")
+PROPOSAL = vocabulary("date text wording edit correction update version suggestion proposal")
 CONFIRMING = vocabulary("with to right correct good fine true ok okay perfect great")
 ONWARD = Phrases("and, also, so, now, please, just, kindly, then, by the way, btw, oh")
 MODALS = vocabulary("can could would will may shall")

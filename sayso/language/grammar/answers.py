@@ -8,7 +8,14 @@ from typing import Literal
 from sayso.language.grammar import answer_phrases as known
 from sayso.language.grammar.courtesy import FILLERS, THANKS
 from sayso.language.grammar.phrases import Phrases
-from sayso.language.grammar.sentences import CONDITIONS, is_figure, opens_question
+from sayso.language.grammar.sentences import (
+    CONDITIONS,
+    DETERMINERS,
+    is_figure,
+    is_lasting_fact,
+    is_statement,
+    opens_question,
+)
 from sayso.language.grammar.tokens import Words
 
 _ANSWERING = (known.YES, known.NO, known.DOUBT, known.THANKING)
@@ -53,6 +60,15 @@ def opens_with_no(words: Words) -> bool:
     return end > 0 and (words.pause(end) or words[end] in known.AFTER_NO)
 
 
+def is_plain_refusal(words: Words) -> bool:
+    """ "No, I don't want that", as opposed to "no, that's right" and "no need to ask"."""
+    first = known.BARE_NO.find(words, 0, 5)
+    if first is None or not opens_with_no(words) or known.NO_REFUSAL.find(words):
+        return False
+    rest = words.part(first[1])
+    return is_negated(rest) or not (is_yes(rest) or "keep" in rest.keys)
+
+
 def opens_like_an_answer(words: Words) -> bool:
     """ "Yes, ..." and "maybe ...", as opposed to "Yes Minister is on" and "Good bread is dear"."""
     at = known.MANNERS.skip(words)
@@ -69,9 +85,18 @@ def opens_like_an_answer(words: Words) -> bool:
 
 def might_answer(words: Words) -> bool:
     """Whether the words speak of the question or of the speaker, and not of some other thing."""
-    return not amends(words) and (
-        len(words) <= 2 or 2 * len(list(_foreign(words, known.NEUTRAL_IN_A_NO))) <= len(words)
-    )
+    foreign = list(_foreign(words, known.NEUTRAL_IN_A_NO))
+    # "Al works at Acme" and "the boiler is fine" have a subject of their own.
+    subject = int(words[0] in DETERMINERS - known.POINTING)
+    if subject in foreign and words[subject] not in known.PROPOSAL and is_statement(words):
+        return False
+    if foreign and (is_lasting_fact(words) or (is_statement(words) and _names(words, foreign))):
+        return False
+    return not amends(words) and (len(words) <= 2 or 2 * len(foreign) <= len(words))
+
+
+def _names(words: Words, places: list[int]) -> bool:
+    return any(at and words.capitalised(at) and not words.pause(at) for at in places)
 
 
 def amends(words: Words) -> bool:
@@ -108,7 +133,8 @@ def answer(words: Words) -> Answer | None:
         put_off = "later" in head.keys and is_negated(head)  # "not now, maybe later"
         return Answer("no" if put_off else "doubt", end)
     if is_yes(head) and not _foreign_to_a_yes(head):
-        return Answer("yes" if is_unreserved(words, end) else "doubt", end)
+        sure = is_unreserved(words, end) and not known.DETAIL.find(head)
+        return Answer("yes" if sure else "doubt", end)
     if is_negated(head):
         return Answer("doubt" if known.BARE_YES.match(head) and not _sure_no(head) else "no", end)
     return None
@@ -212,6 +238,11 @@ def is_unreserved(words: Words, start: int) -> bool:
     # "Is that right?" and "ok?" use only the words of a yes.
     first = FILLERS.skip(words)
     if words.question_mark(start) or (first < start and _inquires(words, first)):
+        return False
+    # In "ok what's the time", the first word only clears the throat.
+    if start < len(words) and not words.pause(start) and known.OPENERS.skip(words) >= start:
+        return False
+    if known.NO_AGREEMENT.match(words) >= start > 0:
         return False
     if len(words) > 2 * _LONGEST or known.DOUBT.find(words, start):
         return False

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from sayso.language.grammar import targets
-from sayso.language.grammar.corrections import bare, contrast, correction, occurs, plain, value
-from sayso.language.grammar.courtesy import TAILS, THANKS
+from sayso.language.grammar.corrections import occurs, plain, value
+from sayso.language.grammar.courtesy import TAILS
+from sayso.language.grammar.new_text import BREAKS, new_text
 from sayso.language.grammar.phrases import Phrases, vocabulary
-from sayso.language.grammar.sentences import CONDITIONS, FUNCTION_WORDS
+from sayso.language.grammar.sentences import DETERMINERS, FUNCTION_WORDS
 from sayso.language.grammar.tokens import Words, unquote
 from sayso.schemas.intents import Change, Edit, Target
 
@@ -15,7 +16,9 @@ _EDITING = """
     change, edit, update, amend, correct, fix, revise, modify, alter, replace, reword, rewrite,
     overwrite, rephrase, rename, swap (out|), changing, editing, updating, replacing, correcting
 """
-_MOVING = """move, push (back|), shift, reschedule, postpone, bump, set, switch, make, moving"""
+_MOVING = (
+    """move, push (back|), bring, shift, reschedule, postpone, bump, set, switch, make, moving"""
+)
 _TYPOS = "change update replace correct"
 VERBS = Phrases(f"{_EDITING}, {_MOVING}", typos=_TYPOS)
 _EDITS = Phrases(_EDITING, typos=_TYPOS)
@@ -23,15 +26,13 @@ _EDITS = Phrases(_EDITING, typos=_TYPOS)
 
 LINKS = Phrases("""
     (back|over|forward|) to, too, with, into, as, for, →, >, =, to (say|read|be), to just say,
-    so (that|) it (says|reads), it should (say|read|be), say, read
+    so (that|) it (says|reads|is), so it's, it should (say|read|be), say, read
 """)
 _BETWEEN = Phrases("to, with, into, for, by, →, >")
 FIELD = Phrases("(the|its|) (day|date|time|amount|price|hour|weekday|text|wording)")
 _WITHIN = vocabulary("in on of for")
 _MENTION = Phrases("the (word|words|name|bit)")
-_BREAKS = vocabulary("because since as cos and but or") | CONDITIONS
-_REASONS = Phrases("because, since, cos, as, i (got|had|was|made), my (mistake|bad), sorry")
-_VAGUE = vocabulary("something anything whatever what another")
+_RUNS_ON = BREAKS | vocabulary("not no instead rather i my")
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,11 +143,26 @@ def _of_item(words: Words, at: int, subject: str | None, scope: Target | None) -
             if hurried and words[at] != "and"
             else None
         )
+    if not new.exact and _counts_things(words, at, link):
+        return None
     sure = new.sure
     if target.kind == "that" and not new.exact and len(Words(new.edit.new)) >= 3:
         # "Change it to a different song" was meant for someone else.
-        sure &= new.edit.new[0].isupper() or _shares_a_word(new.edit.new, subject)
+        # So was "change it to Golden Gate Park", which is a name and no sentence.
+        sentence = new.edit.new[0].isupper() and not new.edit.new.istitle()
+        sure &= sentence or _shares_a_word(new.edit.new, subject)
     return Changes([Change(target=target, edit=new.edit)], sure)
+
+
+def _counts_things(words: Words, at: int, link: int) -> bool:
+    """As "Change 2 to 3 filters a year" and "Replace one with a spare from the van" do."""
+    count, upper = targets.number(words, at - 1), targets.number(words, link)
+    if count is None or at != 2:
+        return False
+    if upper:
+        return words[at] == "to" and upper[0] == count[0] + 1 and not words.capitalised(upper[1])
+    written = words.capitalised(0) and not words.capitalised(link)
+    return written and words[1] == "one" and words[link] in DETERMINERS
 
 
 def _of_words(words: Words, at: int, subject: str | None, scope: Target | None) -> Changes | None:
@@ -205,49 +221,9 @@ def _swap(
     quoted = unquote(new_text) is not None
     if not old_text or not plain(new_text) or unquote(new_text) == "":
         return None
-    runs_on = any(words.pause(at) or words[at] in _BREAKS for at in range(new_at + 1, new_end))
+    runs_on = any(words.pause(at) or words[at] in _RUNS_ON for at in range(new_at + 1, new_end))
     edit = Edit(old=old_text, new=plain(new_text), quoted=quoted)
     return Changes([Change(target=target, edit=edit)], sure and (quoted or not runs_on))
-
-
-@dataclass(frozen=True, slots=True)
-class NewText:
-    edit: Edit
-    exact: bool = True
-    """A quote, a value or a swap, as opposed to free text."""
-    sure: bool = True
-
-
-def new_text(words: Words) -> NewText | None:
-    end = TAILS.trim(words, 1)
-    for text in (words.text, words.said(0, end)):
-        if (quoted := unquote(text)) is not None:
-            return NewText(Edit(new=quoted, quoted=True)) if quoted else None
-    start = 2 if words.keys[:2] in (["it", "was"], ["it", "is"]) else int(words[0] == "its")
-    if new := value(words, start, end):
-        return NewText(Edit(new=new))
-    if end - start <= 7 and (swap := contrast(words, start, end, None)):
-        return NewText(swap.edit, sure=swap.sure)
-
-    sure = words[0] not in _VAGUE and words.text[:1] not in ('"', "“")
-    for at in range(min(len(words) - 1, 6), 0, -1):
-        if (words.pause(at) or words[at] in _BREAKS) and (new := value(words, 0, at)):
-            if _REASONS.match(words, at):
-                return NewText(Edit(new=new))
-            if (meant := correction(words.part(at), None)) and meant.sure and not meant.edit.old:
-                return NewText(meant.edit, sure=words[at] in ("no", "sorry", "wait", "i"))
-            sure = False
-    text = bare(words.said(0, _free_text_end(words)))
-    return NewText(Edit(new=text), exact=False, sure=sure) if text else None
-
-
-def _free_text_end(words: Words) -> int:
-    """Free text may itself end in "now" or "thank you", so less is trimmed than from a value."""
-    end = THANKS.trim(words, 1)
-    polite = words[end] in ("please", "pls", "plz", "thanks") and words[end - 1] != "say"
-    if not polite and not words.pause(end):
-        end = len(words)
-    return end - (end > 1 and words[end - 1] == "instead")
 
 
 def _shares_a_word(text: str, subject: str | None) -> bool:

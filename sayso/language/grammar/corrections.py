@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sayso.language.grammar.courtesy import FILLERS, TAILS
+from sayso.language.grammar.courtesy import FILLERS, REQUESTS, TAILS
 from sayso.language.grammar.phrases import Phrases, vocabulary
 from sayso.language.grammar.sentences import FUNCTION_WORDS, LINKING_VERBS
 from sayso.language.grammar.tokens import Words, unquote
@@ -15,6 +15,7 @@ LONGEST = 24
 _CUES = Phrases(
     """
     no, nope, nah, actually, sorry, oops, whoops, wait, correction, rather, instead, let's do,
+    (hang|hold) on,
     the (day|date|time|amount|price) should be, but, my (bad|mistake), i (meant|mean) (to say|),
     i said, (scratch|strike) that, typo, wrong, (that's|that is|it's) (wrong|not right|incorrect),
     wrong (day|date|time), on second thought, make (it|that|this),
@@ -59,16 +60,18 @@ def correction(
             break
         at = end
     stop = TAILS.trim(words, at + 1)
+    # "Monday, not Friday?" wonders aloud.
+    wonders = words.question_mark(len(words)) and not REQUESTS.find(words, 0, at)
     cued |= not {"actually", "instead", "sorry"}.isdisjoint(words.keys[stop:])
     if cued or linked:
         if new := value(words, at, stop):
-            return Correction(Edit(new=new), sure=cued)
+            return Correction(Edit(new=new), sure=cued and not wonders)
         if cued and words[at - 1] in ("say", "read") and (new := unquote(words.said(at))):
             return Correction(Edit(new=new, quoted=True))
     found = contrast(words, at, stop, subject)
     if found and subject is None and not named and not is_value(found.edit.new):
         return None
-    return found
+    return Correction(found.edit, sure=False) if found and wonders else found
 
 
 def value(words: Words, start: int, end: int) -> str | None:

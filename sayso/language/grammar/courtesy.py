@@ -10,6 +10,7 @@ _FILLERS = """
     anyway, actually, sorry, oops, whoops, wait, no, nope, nah, thanks, thank you, quickly,
     (hang|hold) on, on second (thought|thoughts), you know (what|), by the way, btw, i said,
     never mind, nevermind, come to think of it, in that case, while you're at it, one more thing,
+    (nice|good|great) one, alrighty, okey dokey, okie dokie,
     only, (all|looks|sounds|that's|everything's) (good|fine|correct),
     if you (could|would|don't mind), when you (get|have) a (chance|moment|second|sec|minute)
 """
@@ -25,13 +26,20 @@ _WISHES = """
     be a (dear|pal|love|star|sport) and, do me a (favour|favor) (and|), be so kind as to,
     (you|we) can, you may, feel free to, time to, might as well, simply,
     (it'd|it would) be (great|good|nice) if you (could|would), i think (you|we) can, definitely,
-    (i'd|i would) (be grateful|appreciate it|love it) if you (could|would), please do
+    (i'd|i would) (be grateful|appreciate it|love it) if you (could|would), please do,
+    (make|be) sure (you|to)
+"""
+_ASIDES = """
+    before i (forget|go), while (i remember|you're there), good (catch|point|stuff), moving on,
+    on reflection, second (thought|thoughts), just in case, to be safe, there we go, all set,
+    quick (one|thing), no rush, (as|like) (i said|discussed), nothing (else|) to add, no changes
 """
 
+HESITATIONS = Phrases("um, umm, uh, uhh, er, erm, just, only")
 FILLERS = Phrases(_FILLERS, typos="please actually")
 REQUESTS = Phrases(_REQUESTS)
 """After one of these, a question mark is only manners."""
-LEADS = Phrases(f"{_FILLERS}, {_REQUESTS}, {_WISHES}", typos="please actually")
+LEADS = Phrases(f"{_FILLERS}, {_REQUESTS}, {_WISHES}, {_ASIDES}", typos="please actually")
 HEDGES = Phrases("""
     maybe, perhaps, probably, i (think|guess|suppose|reckon), (i|we) (should|might|could|will),
     i'll, we'll, you (should|could), (how|what) about (you|we|), why not, why don't (you|we), better
@@ -40,14 +48,16 @@ HEDGES = Phrases("""
 
 _THANKS = """
     please, pls, plz, thanks (a lot|so much|very much|), thank you (so much|very much|), thx, ty,
-    cheers, ta, (would|will|could|can) you, if you (can|could|would|don't mind), sayso, 👍
+    cheers, ta (very much|), (would|will|could|can) you, if you (can|could|would|don't mind),
+    sayso, 👍
 """
 THANKS = Phrases(_THANKS, typos="please thanks")
 TAILS = Phrases(
     f"""
     {_THANKS}, for me, (right|) now, right away, too, as well, also, then, ok, okay, already,
     instead, only, for good, permanently, entirely, completely, altogether, actually, after all,
-    as (is|it is|they are), mate, though, anyway, um, uh, yeah, i said, if possible, sorry
+    as (is|it is|they are), mate, though, anyway, um, uh, yeah, i said, if possible, sorry,
+    for now, and nothing else, lol, when you (can|get a chance)
     """,
     typos="please thanks",
 )

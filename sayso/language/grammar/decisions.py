@@ -28,6 +28,7 @@ _WANTED = Phrases("i (want|need), (i'd|i would) like")
 _VERBS = (
     Verbs("commit", Phrases("lock"), Phrases("in, down")),
     Verbs("commit", Phrases("make, mark"), Phrases("(as|) (permanent|official|saved|final)")),
+    Verbs("commit", Phrases("put"), Phrases("(in|into) (my|your|) memory")),
     Verbs("commit", _WANTED, Phrases("saved, committed, kept")),
     Verbs("discard", _WANTED, Phrases("dropped, discarded, deleted, removed, binned, gone")),
     Verbs(
@@ -39,15 +40,23 @@ _VERBS = (
         "commit",
         Phrases(
             """
-            save, commit, keep, store, approve, accept, confirm, lock in, persist, finalise,
+            save, commit, keep, store, approve, accept, lock in, persist, finalise,
             finalize, (hang|hold) (on to|onto), sign off (on|), saving, committing, keeping,
             storing, approving, remember, (do|go) (save|commit)
             """,
-            typos="save commit approve confirm",
+            typos="save commit approve",
         ),
     ),
-    Verbs("discard", Phrases("(i|we) (don't|do not|no longer) (need|want)"), doubtful=True),
-    Verbs("commit", Phrases("file, record, log, retain, yes to"), everyday=True),
+    Verbs(
+        "discard",
+        Phrases("(i|we) (don't|do not|no longer) (need|want), no need for"),
+        doubtful=True,
+    ),
+    Verbs(
+        "commit",
+        Phrases("confirm, file, record, log, retain, yes to", typos="confirm"),
+        everyday=True,
+    ),
     Verbs(
         "discard",
         Phrases(
@@ -80,7 +89,11 @@ _VERBS = (
 _ALONE = Phrases("save, commit, discard, retract", typos="commit discard")
 """Verbs that are commands with no object at all."""
 _OWN = vocabulary("commit discard retract delete")
-"""Verbs of which "the dentist appointment" can only be an item."""
+"""Verbs of which "the dentist" can only be an item."""
+_OWN_OF_AN_EVENT = vocabulary("save drop remove bin scrap get")
+"""Likewise, if an event is named. "Cancel" and "confirm" are what people do to the event itself."""
+_EVENTS = vocabulary("appointment appt booking visit")
+_PREDICATES = vocabulary("is isn't was looks can should needs stays")
 _PLACES = Phrases("""
     (to|in|into|from) (the|my|your|) (memory|record|notes|tray), (out of|off) (the|my) tray,
     from (the|my|) held (items|notes|list|)
@@ -90,9 +103,9 @@ _LIST = Phrases("(from|off) (the|my) list")
 _DISMISSAL = Phrases("""
     forget (about|) it
 """)
-_SECOND_THOUGHT = Phrases(
-    "(no|sorry|wait|actually|oops) (wait|sorry|i mean|i meant|make that|), i (mean|meant)"
-)
+_SECOND_THOUGHT = Phrases("""
+    (no|sorry|wait|actually|oops) (wait|sorry|i mean|i meant|make that|), i (mean|meant), or rather
+""")
 _NOT = Phrases("(but|and|) not, rather than, instead of")
 _PREPOSITIONS = vocabulary("to at on in for from with off by and of")
 
@@ -123,6 +136,11 @@ def _with_object(words: Words, verbs: Verbs, at: int, start: int) -> Decision | 
     named, end = targets.targets(words, start)
     if words.full_stop(start) or not named:
         return None if verbs.particles else _without_target(words, verbs, at, start)
+    if words[end] in _PREDICATES and not words.pause(end) and not TAILS.match(words, end):
+        # In "save 1, 2 can go", the second number opens a clause of its own.
+        first = targets.single(words, start)
+        if first and len(named) == 1 and len(named[0].numbers) == 2:
+            named, end = [first[0]], first[1]
     if verbs.particles and not (end := verbs.particles.match(words, end)):
         return None
     if (again := _SECOND_THOUGHT.skip(words, end)) > end:
@@ -136,7 +154,7 @@ def _with_object(words: Words, verbs: Verbs, at: int, start: int) -> Decision | 
     place = _PLACES.match(words, end) or (_ANY_MORE.match(words, end) if verbs.doubtful else 0)
     if named[0].kind == "numbers":
         place = place or _LIST.match(words, end - bool(verbs.particles))
-    ours = place or words[end - 1] == "tray" or named[0].kind in ("numbers", "description")
+    ours = place or words[end - 1] == "tray" or named[0].kind == "numbers" or named[0].description
     sure = bool(ours) or not (verbs.everyday or _DISMISSAL.match(words, at))
     if verbs.doubtful or words.keys[start : start + 2] == ["one", "for"]:  # "save one for me"
         sure = False
@@ -149,9 +167,12 @@ def _without_target(words: Words, verbs: Verbs, at: int, start: int) -> Decision
         if verbs.everyday or verbs.doubtful or refused or words[at] in ("revoke", "remember"):
             return None
         return Decision(verbs.action, [Target()], start, _ALONE.match(words, at) > 0, False)
-    if words[at] not in _OWN or words[start] != "the" or len(words) > start + 8:
+    if words[start] not in ("the", "my") or len(words) > start + 8:
         return None
     end = TAILS.trim(words, start)
+    of_an_event = words[at] in _OWN_OF_AN_EVENT and words[end - 1] in _EVENTS
+    if not of_an_event and (words[at] not in _OWN or words[start] != "the"):
+        return None
     if 1 < end - start <= 3 and _PREPOSITIONS.isdisjoint(words.keys[start:end]):
         return Decision(verbs.action, [targets.described(words, start + 1, end)], end, True, False)
     return None
@@ -166,4 +187,5 @@ def _command(action: Action, target: Target) -> Commit | Remove | Revoke:
         case "retract":
             return Remove(verb="retract_assertion", target=target)
         case "revoke":
-            return Revoke(target=None if target.kind == "all" and not target.excluding else target)
+            every = target.kind == "all" and not (target.excluding or target.description)
+            return Revoke(target=None if every else target)

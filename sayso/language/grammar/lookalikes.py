@@ -4,7 +4,7 @@ from sayso.language.grammar import changes, targets
 from sayso.language.grammar.courtesy import FILLERS, JOINERS, TAILS
 from sayso.language.grammar.decisions import decision
 from sayso.language.grammar.phrases import Phrases, vocabulary
-from sayso.language.grammar.sentences import CONDITIONS, FUNCTION_WORDS, opens_question
+from sayso.language.grammar.sentences import CONDITIONS, DETERMINERS, FUNCTION_WORDS, opens_question
 from sayso.language.grammar.tokens import Words
 from sayso.schemas.intents import Command, Converse, Show, Target
 
@@ -33,8 +33,10 @@ _SUPPOSING = Phrases("""
 """)
 _ANYTHING = Phrases("(save|commit|discard|drop|delete|change) (anything|any of them|any|yet)")
 _UNDECIDED = CONDITIONS | vocabulary("or later tomorrow maybe sometime eventually")
-_TAKEN_BACK = vocabulary("but don't wait kidding joking")
+_TAKEN_BACK = vocabulary("but don't wait kidding joking jk")
 _PAST_VERBS = Phrases("saved, committed, dropped, discarded, deleted, removed, retracted, kept")
+_OWN_VERBS = vocabulary("commit discard retract revoke")
+_PARTIES = vocabulary("i i'm i'd you we it how")
 _AFTER_MENTION = (
     FUNCTION_WORDS - {"of"}
     | CONDITIONS
@@ -73,12 +75,22 @@ def musing(words: Words) -> Command | None:
         return None
     for place in range(at + 1, min(len(words), at + 30)):
         found = _mention(words, place)
-        if found and (how or found[0][0].kind != "that" or len(words) - found[1] < 6):
+        if not found or not _is_about_the_tray(words, at, place):
+            continue
+        if how or found[0][0].kind != "that" or len(words) - found[1] < 6:
             return Show(verb="help") if how else Converse(topic="hypothetical")
     if how and words[how] in ("save", "commit", "discard", "retract", "revoke", "change", "delete"):
         ours = {"note", "notes", "item", "items", "grant", "something", "things"}
         return Show(verb="help") if ours.intersection(words.keys[how : how + 4]) else None
     return None
+
+
+def _is_about_the_tray(words: Words, start: int, verb: int) -> bool:
+    """False of "when did Al open the store?" and "where did I keep it?", which ask memory."""
+    if words[start] in ("where", "who") or words[verb - 1] in DETERMINERS:
+        return False
+    ours = words[verb] in _OWN_VERBS or words[verb + 1].isdecimal()
+    return ours or not _PARTIES.isdisjoint(words.keys[max(start, verb - 4) : verb])
 
 
 def _mention(words: Words, at: int) -> tuple[list[Target], int] | None:

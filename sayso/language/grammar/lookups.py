@@ -58,7 +58,7 @@ _LOOKUPS = (
         """
         held, tray, pending, unsaved, uncommitted, unconfirmed, holding, drafts, on hold, hled,
         waiting, outstanding, awaiting, queue, up for review, still open, need to (commit|save),
-        left to (save|review|commit),
+        (left|there) to (save|review|commit),
         (not|haven't|hasn't|isn't|aren't) (i|we|you|been|) (yet|) (saved|committed),
         draft (notes|items),
         (need|needs) (my|) (saving|approval|review|committing|to save|to review|to approve)
@@ -100,7 +100,17 @@ _WHOLE: tuple[tuple[Command, Phrases], ...] = (
             how (does|do) (this|it|you|sayso) work, how do i use (this|you|sayso), who are you,
             what (are you|is this|is sayso|do you do), (show|list|) (me|) (the|) (commands|help),
             what (commands|things) (are there|can i say|can i use), instructions, usage,
-            what can you help (me|) with, what are (the|your) commands
+            what can you help (me|) with, what are (the|your) commands,
+            (can|could|do|will) you (take|keep) notes (for me|), (can|do) you remember things,
+            (can|do) you (render|draft|write|make) (reports|briefs)
+        """),
+    ),
+    (
+        Show(verb="show_grants"),
+        Phrases("""
+            what (else|) (can|may|do) you do (on my behalf|without asking|on your own|unasked),
+            what (have|did) i (let|allow|allowed|authorise|authorize) you (to|) do,
+            what am i letting you do, (may|can) i take notes
         """),
     ),
     (
@@ -152,7 +162,7 @@ def lookup(words: Words) -> Command | None:
     start = LEADS.skip(words)
     end = TAILS.trim(words, start + 1)
     for command, phrases in _WHOLE:
-        if phrases.match(words, start) >= end > start:
+        if max(phrases.match(words, start), phrases.match(words)) >= end > start:
             return command
     if after := _CATCH_UP.match(words, start):
         about = _SUBJECT.match(words, after)

@@ -23,6 +23,8 @@ _SPEAKER = vocabulary("i i'm i've i'd we that's")
 _ADDRESSING = sentences.SECOND_PERSON | vocabulary("me what how show tell")
 _ADVICE = Phrases("you (can|can't|cannot|may|must|should|have to|need|get|only)")
 """ "You need a coin for the trolley" speaks of anyone, not of Sayso."""
+_GIVEN = Phrases("given that, now that, seeing (as|that), considering that")
+_SINCE = Phrases("since, because, given")
 _SHORT_ANSWER = 14
 _LONG_NOTE = 60
 """In words. Nobody says this much without meaning it to be kept."""
@@ -68,7 +70,7 @@ def _reply(words: Words, scene: Scene) -> Parse | None:
     """Words that answer something, but that the closed vocabulary did not settle."""
     text = words.text
     if answers.is_all_answer(words) and (found := answers.answer(words)):
-        if found.kind == "no" and answers.opens_with_no(words):
+        if found.kind == "no" and answers.is_plain_refusal(words):
             return whole(Decline(bare=False), text)
         return whole(Converse(topic="doubt" if found.kind == "doubt" else "other"), text)
     if scene.question is None:
@@ -86,12 +88,13 @@ def _reply(words: Words, scene: Scene) -> Parse | None:
 
 def _told_or_asked(words: Words, scene: Scene) -> Parse:
     text, start = words.text, FILLERS.skip(words)
-    if len(words) > _LONG_NOTE:
+    asks = sentences.opens_question(words, start)
+    if len(words) > _LONG_NOTE and not (asks and words.question_mark(len(words))):
         return whole(holds.plain_note(words), text)
     if sentences.is_request(words, start):
         return whole(Converse(topic="request"), text)
-    if sentences.opens_question(words, start):
-        return whole(Recall(query=text.strip()), text)
+    if asks:
+        return whole(Recall(query=text.strip(), passing_fact=_fact_after(words)), text)
     if recall := _question_after_a_statement(words):
         return whole(recall, text)
     if words.question_mark(len(words)):
@@ -113,6 +116,19 @@ def _looks_jotted(words: Words) -> bool:
     return any(map(sentences.is_figure, words.keys)) and _ADDRESSING.isdisjoint(words.keys)
 
 
+def _fact_after(words: Words) -> str | None:
+    """As in "what should I cook, given that Al is vegan?" and "where is the vet? Rex is ill"."""
+    for at in range(2, len(words)):
+        start = _GIVEN.match(words, at) or (words.pause(at) and _SINCE.match(words, at))
+        if not start and words.question_mark(at) and not words.question_mark(len(words)):
+            start = at
+        if start and not words.quoted(at):
+            fact = words.part(start)
+            plain = sentences.is_statement(fact) and not answers.is_all_answer(fact)
+            return bare(fact.text) if plain else None
+    return None
+
+
 def _question_after_a_statement(words: Words) -> Recall | None:
     """As in "I moved to Leeds, where is the nearest gym?"."""
     asked = words.question_mark(len(words))
@@ -125,8 +141,8 @@ def _question_after_a_statement(words: Words) -> Recall | None:
         ):
             head = words.part(0, at)
             if sentences.is_statement(head, FILLERS.skip(head)) and "?" not in head.text:
-                return Recall(
-                    query=words.said(start), passing_fact=bare(holds.plain_note(head).text)
-                )
+                start = _GIVEN.match(head) or _SINCE.match(head)
+                fact = bare(holds.plain_note(head.part(start)).text)
+                return Recall(query=words.text.strip(), passing_fact=fact)
             return Recall(query=words.text.strip())
     return None

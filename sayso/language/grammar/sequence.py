@@ -9,6 +9,7 @@ from sayso.language.grammar.corrections import correction
 from sayso.language.grammar.courtesy import HEDGES, JOINERS, LEADS, REQUESTS, TAILS
 from sayso.language.grammar.decisions import Decision, decision
 from sayso.language.grammar.lookalikes import restraint
+from sayso.language.grammar.new_text import new_text
 from sayso.language.grammar.phrases import Phrases, vocabulary
 from sayso.language.grammar.sentences import CONDITIONS, FUNCTION_WORDS, is_figure, is_statement
 from sayso.language.grammar.tokens import Words
@@ -17,7 +18,10 @@ from sayso.schemas.limits import COMMANDS_PER_TURN
 
 _EXPLICIT = ("numbers", "positions", "description")
 _LONGEST_LEAD = 30
+_LONGEST_DICTATED = 12
 _NO_LEADS = {("first", "one"), ("first", "two"), ("no", "need"), ("better", "not"), ("lets", "not")}
+_ADJECTIVES = vocabulary("right next only fine perfect cool lovely")
+"""They pass for fillers, but the "one" of "right one, save it" is no number."""
 _LOOKING = vocabulary("show list what what's tell read give make write render catch let")
 _SCOPE = Phrases("in, on, for, about, as for, with, regarding, re")
 _VERDICT = Phrases("""
@@ -34,6 +38,7 @@ _FATES: tuple[tuple[type[Commit | Remove], Phrases], ...] = (
     (Remove, Phrases("can go, (can|should) be (dropped|discarded|deleted|removed|binned)")),
     (Commit, Phrases("can stay, (can|should) be (saved|committed|kept)")),
 )
+_CAN_WAIT = Phrases("can wait, (can stay|stays) (held|pending), (isn't|is not) ready (yet|)")
 _REASON = Phrases("""
     because, cos, since, as (it's|it is|i|they), it's, it (is|was|looks), that's, that (is|was),
     (that|this) one's, they're, (they|those|both) (are|were|look),
@@ -69,7 +74,10 @@ def clauses(words: Words, start: int, subject: str | None) -> list[Clause]:
         reconsidered = found and (
             _SECOND_THOUGHT.find(words, at - 1, verb) or _undoes(found[-1], clause)
         )
-        if hedged or reconsidered or _wonders(clause, words, start):
+        # Does the "don't" of "don't save 1 and drop 2" reach the second verb?
+        forbidden = found and found[-1].spared and words[at] == "and" and not words.pause(at)
+        forbidden = forbidden and not {"dont", "not", "never"}.isdisjoint(words.keys[start:at])
+        if hedged or reconsidered or forbidden or _wonders(clause, words, start):
             clause.sure = False
         found.append(clause)
         at = clause.end
@@ -202,6 +210,12 @@ def _confirmed(words: Words, hint: Decision) -> Decision | None:
 
 def _change(words: Words, at: int, subject: str | None, scope: Target | None) -> Clause | None:
     end = sequel(words, at + 2)
+    for place in range(at + 3, min(end, at + _LONGEST_DICTATED)):
+        # In "change 3 to 4pm save 1", only the value shows where the change ends.
+        after_a_value = is_figure(words[place - 1]) and not words.quoted(place)
+        if after_a_value and _opens_command(words, place, marked=True):
+            end = place
+            break
     found = changes.changes(words.part(at, end), subject, scope)
     return Clause([*found.commands], end, found.sure) if found else None
 
@@ -213,7 +227,13 @@ def _about_an_item(words: Words, at: int) -> Clause | None:
     named = targets.target(words, start)
     if named is None or words.quoted(at):
         return None
+    if words[at] == "one" and words[at - 1] in _ADJECTIVES and not words.pause(at):
+        return None
+    if named[0].kind == "positions" and named[1] == at + 1 and words.pause(at + 1):
+        return None  # "Last, save it" puts the command in order, and names no place.
     target, end = named
+    if target.kind in _EXPLICIT and (waits := _CAN_WAIT.match(words, end)):
+        return Clause([Converse(topic="restraint")], waits, spared=[target])
     for command, phrases in _FATES:
         if fate := phrases.match(words, end):
             return Clause([command(target=target)], fate, sure=target.kind != "that")
@@ -233,7 +253,7 @@ def _about_an_item(words: Words, at: int) -> Clause | None:
 
     stop = sequel(words, verb + 1)
     if says := _SHOULD_SAY.match(words, verb):
-        new = changes.new_text(words.part(says, stop))
+        new = new_text(words.part(says, stop))
         return Clause([Change(target=target, edit=new.edit)], stop, new.sure) if new else None
     rest = words.part(verdict or end, stop)
     if _SHOULD.match(rest) or verdict or start > at or _IS.match(rest):
@@ -283,5 +303,5 @@ def _spare_the_named(found: list[Clause]) -> None:
             clause.sure = False
         if spared:
             excluding = (*command.target.excluding, *spared)
-            target = Target(kind=command.target.kind, excluding=excluding)
+            target = command.target.model_copy(update={"excluding": excluding})
             clause.commands[0] = command.model_copy(update={"target": target})

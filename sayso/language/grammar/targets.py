@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from sayso.language.grammar.courtesy import HESITATIONS
 from sayso.language.grammar.phrases import Phrases, vocabulary
 from sayso.language.grammar.tokens import Words
 from sayso.schemas.intents import Target
@@ -30,6 +31,7 @@ _POSITIONS = (
 _HELD = "(held|pending|unsaved|draft|)"
 _ITEM = "(one|note|item|entry|draft)"
 _ITEMS = "(ones|notes|items|entries|drafts)"
+_COUNT = "(two|three|four|five|six|seven|eight|nine|ten|2|3|4|5|6|7|8|9|10)"
 _IN_TRAY = "(held|pending|that's held|that is held|in the tray|in my tray)"
 LABELS = Phrases(
     "(the|) (held|note|notes|item|items|entry|entries|draft|drafts|grant|number|numbers|num|nr)",
@@ -39,17 +41,24 @@ _NOUN = Phrases(f"{_HELD} {_ITEM}, {_HELD} {_ITEMS}, thing, bit, fact")
 _DESCRIBED = Phrases(f"{_ITEM}, {_ITEMS}, thing, bit, fact, reminder")
 _ABOUT = Phrases(f"""
     (the|that|my) {_HELD} (one|note|item|entry|draft|thing|bit)
-    (about|on|with|regarding|mentioning|saying|that says|that mentions|which says|for)
+    (about|on|with|where|regarding|mentioning|saying|that says|that mentions|which says|for)
 """)
+_ALL_ABOUT = Phrases("""
+    (everything|all|all the ones|the ones|all the notes|the notes|both notes) (about|mentioning)
+""")
+_PLURAL = Phrases("ones, notes")
+_SEVERAL = Phrases("(all|both) (of|) (the|my|), the (two|three|)")
 _SETS: dict[Literal["all", "both", "rest", "those", "that"], Phrases] = {
     "rest": Phrases(f"""
         (all|) the rest (of them|), (all|) the others, everything else, the remainder, what's left,
-        (all|) the (other|remaining) {_ITEMS}, the (other|remaining) (two|three), whatever's left
+        (all|) the (other|remaining) {_ITEMS}, the (other|remaining) (one|two|three),
+        whatever's left
     """),
     "all": Phrases(
         f"""
         all (of|) (the|my|these|those|) {_HELD} {_ITEMS}, all (of|) (them|it|these|those), all,
-        all (two|three|four|five|2|3|4|5) (of them|notes|items|), (them|it|em|these|those) all,
+        all {_COUNT} (of them|notes|items|), the {_COUNT} (of them|notes|items),
+        (them|it|em|these|those) all, (each|every) (one|) of them, all (of|) the above,
         (all|everything) {_IN_TRAY}, everything (you're holding|you have|you've got|),
         the (whole|) lot, (the|my) (whole|entire|) tray, tray,
         (every|each) (single|) {_HELD} {_ITEM}, (the|my|) (held|pending|unsaved) {_ITEMS},
@@ -69,9 +78,8 @@ _EXCEPT = Phrases("""
     but (not|for|), except (for|), apart from, other than, besides, bar, excluding, minus,
     aside from, save for, with the exception of, (just|) not
 """)
-_HESITATIONS = Phrases("um, umm, uh, uhh, er, erm, just, only")
 _THROUGH = vocabulary("to through thru till until")
-_AND = Phrases("and (also|then|), &, +, plus, as well as")
+_AND = Phrases("and (also|then|), then, also, &, +, plus, as well as")
 _ARTICLES = vocabulary("the my that our")
 _NO_DESCRIPTION = vocabulary("""
     and or but then to from for of in on at with is was are it one other next previous wrong right
@@ -86,7 +94,7 @@ _LONGEST_DESCRIPTION = 4
 
 def target(words: Words, at: int) -> Found | None:
     """The target that starts here. It may be a list of numbers or of positions."""
-    at = _HESITATIONS.skip(words, at)
+    at = HESITATIONS.skip(words, at)
     found = _numbers(words, at) or _positions(words, at) or _description(words, at)
     return found or _set(words, at)
 
@@ -108,7 +116,7 @@ def targets(words: Words, at: int) -> tuple[list[Target], int]:
 
 def single(words: Words, at: int) -> Found | None:
     """One item, so that the "to" of "change 1 to 3" makes no range."""
-    if counted := number(words, _after_label(words, _HESITATIONS.skip(words, at))):
+    if counted := number(words, _after_label(words, HESITATIONS.skip(words, at))):
         return Target(kind="numbers", numbers=(counted[0],)), counted[1]
     return target(words, at)
 
@@ -129,9 +137,10 @@ def number(words: Words, at: int) -> tuple[int, int] | None:
 
 
 def _after_label(words: Words, at: int) -> int:
+    at = LABELS.skip(words, at)
     if words[at] == "no" and words.before(at + 1).strip() in (".", ""):
         return at + 1
-    return _HESITATIONS.skip(words, LABELS.skip(words, at))
+    return HESITATIONS.skip(words, at)
 
 
 def _numbers(words: Words, at: int) -> Found | None:
@@ -162,7 +171,7 @@ def _positions(words: Words, at: int) -> Found | None:
     start = at
     while True:
         start += words[start] in _ARTICLES
-        start = _HESITATIONS.skip(words, start + (words[start] == "very"))
+        start = HESITATIONS.skip(words, start + (words[start] == "very"))
         if words[start] == "most" and words[start + 1] == "recent":
             place, start = -1, start + 1
         elif (place := _POSITIONS.get(words[start], 0)) == 0:
@@ -186,16 +195,20 @@ def _positions(words: Words, at: int) -> Found | None:
 
 
 def _description(words: Words, at: int) -> Found | None:
+    """One item by its words or, as in "the rent ones", every item that has them."""
+    if start := _ALL_ABOUT.match(words, at):
+        found = _topic(words, start)
+    elif (start := _SEVERAL.match(words, at)) and _PLURAL.match(words, start + 1):
+        plain = words[start] not in _NO_DESCRIPTION and not _SETS["all"].match(words, at) > start
+        found = (described(words, start, start + 1), start + 2) if plain else None
+    else:
+        return _one_described(words, at)
+    return found and (Target(kind="all", description=found[0].description), found[1])
+
+
+def _one_described(words: Words, at: int) -> Found | None:
     if start := _ABOUT.match(words, at):
-        start += words[start] in _ARTICLES
-        end = start
-        while (
-            end < min(len(words), start + _LONGEST_DESCRIPTION) and words[end] not in _AFTER_TOPIC
-        ):
-            end += 1
-            if words.pause(end):
-                break
-        return (described(words, start, end), end) if end > start else None
+        return _topic(words, start)
     if words[at] not in _ARTICLES or _SETS["all"].match(words, at):
         return None
     for end in range(at + 1, at + 2 + _LONGEST_DESCRIPTION):
@@ -206,6 +219,16 @@ def _description(words: Words, at: int) -> Found | None:
     return None
 
 
+def _topic(words: Words, start: int) -> Found | None:
+    start += words[start] in _ARTICLES
+    end = start
+    while end < min(len(words), start + _LONGEST_DESCRIPTION) and words[end] not in _AFTER_TOPIC:
+        end += 1
+        if words.pause(end):
+            break
+    return (described(words, start, end), end) if end > start else None
+
+
 def described(words: Words, start: int, end: int) -> Target:
     return Target(kind="description", description=words.said(start, end).strip("\"'“”‘’.!? "))
 
@@ -214,11 +237,14 @@ def _set(words: Words, at: int) -> Found | None:
     for kind, phrases in _SETS.items():
         if not (end := phrases.match(words, at)):
             continue
-        if kind in ("all", "rest") and (start := _EXCEPT.match(words, end)):
-            spared, after = _spared(words, start)
-            if spared:
-                return Target(kind=kind, excluding=tuple(spared)), after
-        return Target(kind=kind), end
+        if kind not in ("all", "rest"):
+            return Target(kind=kind), end
+        # "All three" carries the places that it counts, so that the resolver can check them.
+        counts = (number(words, place) for place in range(at, end) if words[at] in ("all", "the"))
+        counted = tuple(range(1, next((count[0] for count in counts if count), 0) + 1))
+        spared, after = _spared(words, start) if (start := _EXCEPT.match(words, end)) else ([], end)
+        whole = Target(kind=kind, positions=counted, excluding=tuple(spared))
+        return whole, after if spared else end
     return None
 
 
@@ -231,6 +257,9 @@ def _spared(words: Words, at: int) -> tuple[list[Target], int]:
         spared.append(found[0])
         at = found[1]
         start = _AND.match(words, at) or at
+        start += words[start] == "not"
     if not spared and (end := _SETS["that"].match(words, at)):
         return [Target()], end
+    if not spared and words[at] == "the" and (found := _topic(words, at)):
+        return [found[0]], found[1]
     return spared, at

@@ -2,32 +2,39 @@
 
 import re
 
-from sayso.language import grants, spans
-from sayso.language.grammar import answers, choices, holds, lookups, sentences, sequence, targets
+from sayso.language import grants
+from sayso.language.grammar import (
+    answers,
+    choices,
+    holds,
+    lookups,
+    preambles,
+    sequence,
+)
 from sayso.language.grammar.corrections import correction
-from sayso.language.grammar.courtesy import FILLERS, LEADS
+from sayso.language.grammar.courtesy import FILLERS
+from sayso.language.grammar.new_text import new_text
 from sayso.language.grammar.parse import Parse, doubt, whole
-from sayso.language.grammar.phrases import vocabulary
+from sayso.language.grammar.phrases import Phrases
 from sayso.language.grammar.remarks import remark, revocation
 from sayso.language.grammar.tokens import Words
 from sayso.language.reading import Part
+from sayso.schemas.base import Grant
 from sayso.schemas.intents import (
     Affirm,
     Change,
     Command,
-    Commit,
     Converse,
     Decline,
     Edit,
     Hold,
     Recall,
-    Remove,
     Scene,
     Target,
 )
 
 _QUOTED_CHANGE = re.compile(r'change (\d{1,9}) to "(.*)"', re.DOTALL)
-_REPORTING = vocabulary("said says say told tell asked wrote typed help helped let made saw hope")
+_INSTEAD = Phrases("make (it|that), it should (be|say)")
 _ABOUT_AN_EDIT = ("supersede", "reading")
 
 
@@ -67,13 +74,16 @@ def _answer(words: Words, scene: Scene) -> Parse | None:
     if answers.is_bare_no(words):
         return whole(Decline(), text, exact=True)
     if scene.question is None:
-        return None
+        return whole(Decline(bare=False), text) if _refuses_a_grant(words, scene) else None
     if meant := choices.by_command(words, scene):
         return Parse(_sharing(meant, text))
     if fixed := correction(words, scene.subject, expected=scene.question in _ABOUT_AN_EDIT):
         agrees = answers.opens_with_yes(words)
         change = Change(edit=fixed.edit, correction=True, agrees=agrees)
         return whole(change if fixed.sure else doubt(change), text)
+    if scene.question in _ABOUT_AN_EDIT and (edit := _other_words(words)):
+        change = Change(edit=edit, correction=True, agrees=answers.opens_with_yes(words))
+        return whole(change, text)
     found = answers.answer(words)
     if found is None:
         return None
@@ -81,6 +91,20 @@ def _answer(words: Words, scene: Scene) -> Parse | None:
         return whole(doubt(), text)
     command = Affirm(bare=False) if found.kind == "yes" else Decline(bare=False)
     return Parse(answered(command, words, found.end))
+
+
+def _refuses_a_grant(words: Words, scene: Scene) -> bool:
+    """Of a note, "no, I don't want that" only hints at a discard. Of a grant it is a no."""
+    refuses = answers.is_plain_refusal(words) and answers.is_all_answer(words)
+    return refuses and isinstance(grants.match(scene.subject or ""), Grant)
+
+
+def _other_words(words: Words) -> Edit | None:
+    """As in "yes, but make it the attic". The handler puts it as a new question."""
+    start = _INSTEAD.match(words, FILLERS.skip(words))
+    cued = not {"but", "no", "actually"}.isdisjoint(words.keys[:start])
+    new = new_text(words.part(start)) if cued and start < len(words) else None
+    return new.edit if new and new.sure and sequence.sequel(words, start) == len(words) else None
 
 
 def answered(answer: Command, words: Words, end: int) -> tuple[Part, ...]:
@@ -131,7 +155,6 @@ def _note_then_commands(words: Words, scene: Scene) -> Parse | None:
     if cut == len(words):
         return None
     head = words.part(0, cut)
-    asked_for = holds.requested_note(head)
     commands = _commands(words, scene, cut)
     if commands is None or isinstance(commands.parts[0].command, Converse):
         return None
@@ -141,64 +164,21 @@ def _note_then_commands(words: Words, scene: Scene) -> Parse | None:
         return Parse((Part(found, said), *commands.parts))
     if (fixed := correction(head, scene.subject)) and fixed.sure:
         return Parse((Part(Change(edit=fixed.edit, correction=True), said), *commands.parts))
-    if (verdict := answers.answer(head)) or sentences.small_talk(head):
-        # "Looks good, save it" and "that's wrong, drop it" only comment on the command.
-        fitting = "yes" if isinstance(first, Commit) else "no"
-        if verdict and verdict.kind != fitting:
+    on_it = isinstance(first, Commit | Change | Remove) and first.target.kind == "that"
+    if on_it and not holds.requested_note(head) and (item := preambles.item_mentioned(head)):
+        return whole(doubt(first.model_copy(update={"target": item})), words.text)
+    match preambles.read(words, cut, first, scene.subject):
+        case "comment":
+            return Parse((Part(first, said + commands.parts[0].words), *commands.parts[1:]))
+        case "note":
+            return Parse((Part(_note(head), said), *commands.parts))
+        case "maybe_comment":
             return whole(doubt(first), words.text)
-        return Parse((Part(first, said + commands.parts[0].words), *commands.parts[1:]))
-    if not _may_precede(head, words.pause(cut), asked_for):
-        return None
-    note = asked_for or holds.plain_note(head)
-    if isinstance(first, Commit | Change | Remove) and first.target.kind in ("that", "those"):
-        # In "I like this song, save it" and "it's gone off, bin it", "it" is not the note.
-        if not isinstance(first, Commit):
+        case "maybe_note":
+            return whole(doubt(_note(head)), words.text)
+        case None:
             return None
-        if not asked_for and _points_at_something(head):
-            return whole(doubt(note), words.text)
-    elif not _stands_apart(head, words, cut):
-        return None
-    return Parse((Part(note, said), *commands.parts))
 
 
-def _stands_apart(head: Words, words: Words, cut: int) -> bool:
-    """False of "we have three kittens, keep one", where the number counts kittens."""
-    if ":" in words.before(cut) or not _REPORTING.isdisjoint(head.keys):
-        return False
-    if words[LEADS.skip(words, cut)] in ("commit", "discard", "retract"):
-        return True
-    counts = any(span.kind in ("number", "amount") for span in spans.find(head.text))
-    return not counts and "one" not in words.keys[cut : cut + 3]
-
-
-def _points_at_something(head: Words) -> bool:
-    start = FILLERS.skip(head)
-    if (item := targets.single(head, start)) and head[item[1]] in sentences.LINKING_VERBS:
-        return item[0].kind != "that" or not _dated(head)
-    pointing = head[start] in ("that", "thats", "its") or not {"this", "these"}.isdisjoint(
-        head.keys
-    )
-    return pointing and not _dated(head)
-
-
-def _dated(words: Words) -> bool:
-    return any(found.kind != "number" for found in spans.find(words.text))
-
-
-def _may_precede(head: Words, paused: bool, asked_for: Hold | None) -> bool:
-    """Whether these words are a note of their own, and no part of the command after them."""
-    if asked_for:
-        return bool(asked_for.text) and (paused or sentences.is_statement(Words(asked_for.text)))
-    start = FILLERS.skip(head)
-    if head[start] in sentences.CONDITIONS or head[len(head) - 1] in _REPORTING:
-        return False
-    if "?" in head.text or sentences.opens_question(head, start) or grants.match(head.text):
-        return False
-    if sentences.is_statement(head, start):
-        return paused or _REPORTING.isdisjoint(head.keys)
-    plain = sentences.SECOND_PERSON.isdisjoint(head.keys) and not sentences.is_request(head, start)
-    return (
-        plain
-        and len(head) - start >= (2 + head[start + 1].isdecimal())
-        and (paused or _dated(head))
-    )
+def _note(words: Words) -> Hold:
+    return holds.requested_note(words) or holds.plain_note(words)

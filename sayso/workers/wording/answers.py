@@ -7,6 +7,8 @@ from sayso.schemas.replies import Sourced
 from sayso.schemas.results import Oriented, Recalled, Remarked, Repeated, Result, Traced
 from sayso.workers.wording.phrases import count, line, quoted, sourced_line
 
+NO_GRANTS = "No authority stands. “You can take notes” or “you can render briefs” offers some."
+
 _REMARKS = {
     "help": (
         "Tell me something and I hold it as a numbered draft. Nothing is saved until you say so.\n"
@@ -14,6 +16,8 @@ _REMARKS = {
         "  “commit 1” saves one, and “commit all” saves them all\n"
         "  “change 1 to June 27” edits one\n"
         "  “discard 2” drops one, and “forget 1” retracts a saved note\n"
+        "  “you can take notes” lets me and your agents hold drafts unprompted\n"
+        "  “make a brief” writes up what is saved\n"
         "Ask a question and I answer from what is saved. “Where were we?” sums things up."
     ),
     "greeting": "Hello. Tell me something to hold, or ask about what you have saved.",
@@ -26,7 +30,10 @@ _REMARKS = {
         " drops it; either way the record keeps every version. “Show held items” lists them."
     ),
     "request": "I can't do that: I only keep notes. To hold it as one, start with “note:”.",
-    "other": "I held nothing from that. To keep it, start with “note:”. “Help” lists what I do.",
+    "other": (
+        "I held nothing from that, and nothing has changed. Start with “note:” to hold something,"
+        " or say “help”."
+    ),
     "idle_yes": "All right. That yes answered no question, so nothing has changed.",
     "idle_no": "All right. Nothing has changed, and whatever was held is still held.",
 }

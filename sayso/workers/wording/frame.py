@@ -68,6 +68,8 @@ def _sentence(event: r.Event, result: r.Result, written: dict[int, Written]) -> 
             return refusals.refused(event)
         case r.Repeated():
             return answers.repeated(event)
+        case r.GrantsListed(standing=()):
+            return answers.NO_GRANTS
         case r.GrantsListed():
             return answers.grants(event.standing, result.engagement)
         case r.Recalled():

@@ -16,7 +16,7 @@ _WHY: dict[Reason, str] = {
     "already_retracted": "{n} {is} already retracted.",
     "nothing_held": "Nothing is held for that to act on. A saved note goes by its number.",
     "no_match": "No held item fits that description, so I left it. Try its number.",
-    "no_position": "The tray has no such place, so I left it. Try the item's number.",
+    "no_position": "That doesn't match how many items are held, so I left them. Try their numbers.",
     "no_subject": "I can't tell which item you mean, so nothing changed. Give its number.",
     "too_many": "That takes in too many items to be sure of. Use their numbers, or say “all”.",
     "too_many_commands": (

@@ -1,0 +1,92 @@
+"""What follows the "to" of a change: a quote, a value, a swap, or free text."""
+
+from dataclasses import dataclass
+
+from sayso.language.grammar.corrections import bare, contrast, correction, value
+from sayso.language.grammar.courtesy import HESITATIONS, TAILS, THANKS
+from sayso.language.grammar.phrases import Phrases, vocabulary
+from sayso.language.grammar.sentences import CONDITIONS, FUNCTION_WORDS
+from sayso.language.grammar.tokens import Words, unquote
+from sayso.schemas.intents import Edit
+
+BREAKS = vocabulary("because since as cos and but or") | CONDITIONS
+_LONGEST_VALUE = 6
+"""In words."""
+_BEFORE_A_VALUE = Phrases("it's, it (is|was), like")
+_REASONS = Phrases("because, since, cos, as, i (got|had|was|made), my (mistake|bad), sorry")
+_AFTER_A_VALUE = Phrases("""
+    (at|on|) (the|) same (time|day|place), (and|but|) (keep|leave) the (time|day|date|rest),
+    and that's (it|all), of (the|that) (same|) month
+""")
+_RETHINKING = Phrases("no, wait, sorry, oops, i (mean|meant), actually, (scratch|make) that")
+_MANNERS = Phrases("for me, if (possible|you), thank you, cheers, mate, lol, (would|will) you")
+_VAGUE = vocabulary("something anything whatever what another")
+_ABOUT_THE_EDIT = FUNCTION_WORDS | vocabulary("""
+    later earlier sooner before after following next previous same different other new old right
+    correct proper original first second third last time date day week month year hour hours minutes
+    half match as be more less bit little shorter longer said think guess believe reckon maybe
+    probably perhaps possibly ish then instead rather than actually like um uh er sometime roughly
+    around about approx latest earliest early late onwards exactly definitely obviously
+""")
+"""Text made of these alone ("an hour later") describes an edit, and is not the new note."""
+
+
+@dataclass(frozen=True, slots=True)
+class NewText:
+    edit: Edit
+    exact: bool = True
+    """A quote, a value or a swap, as opposed to free text."""
+    sure: bool = True
+
+
+def new_text(words: Words) -> NewText | None:
+    end = TAILS.trim(words, 1)
+    for text in (words.text, words.said(0, end)):
+        if (quoted := unquote(text)) is not None:
+            return NewText(Edit(new=quoted, quoted=True)) if quoted else None
+    first = HESITATIONS.skip(words)
+    start = _BEFORE_A_VALUE.skip(words, first)
+    if new := value(words, start, end):
+        return NewText(Edit(new=new))
+    if end - start <= 7 and (swap := contrast(words, start, end, None)):
+        return NewText(swap.edit, sure=swap.sure)
+
+    sure = words[0] not in _VAGUE and words.text[:1] not in ('"', "“")
+    sure &= end < 3 or not all(word in _ABOUT_THE_EDIT or word.isdecimal() for word in words.keys)
+    for at in range(min(len(words) - 1, start + _LONGEST_VALUE), start, -1):
+        if new := value(words, start, at):
+            if found := _value_with_a_remark(new, words, at):
+                return found
+            sure &= not (words.pause(at) or words[at] in BREAKS or _RETHINKING.match(words, at))
+    hesitated = words[0] not in ("just", "only") and first < len(words)
+    text = bare(words.said(first if hesitated else 0, _free_text_end(words)))
+    return NewText(Edit(new=text), exact=False, sure=sure) if text else None
+
+
+def _value_with_a_remark(new: str, words: Words, at: int) -> NewText | None:
+    """As in "Monday, my mistake" and "Monday no wait Sunday", and not "Monday lunch with Al"."""
+    set_off = words.pause(at) or words[at] in BREAKS
+    reason = _REASONS.match(words, at)
+    if set_off or _RETHINKING.match(words, at):
+        meant = correction(words.part(at), None)
+        if meant and meant.sure and not meant.edit.old:
+            return NewText(meant.edit, sure=words[at] in ("no", "sorry", "wait", "i"))
+    if reason and (set_off or words[at] in ("my", "sorry")):
+        return NewText(Edit(new=new))
+    if TAILS.skip(words, _AFTER_A_VALUE.skip(words, at)) == len(words):
+        return NewText(Edit(new=new))
+    if reason or _ABOUT_THE_EDIT.issuperset(words.keys[at:]):
+        return NewText(Edit(new=new), sure=False)
+    return None
+
+
+def _free_text_end(words: Words) -> int:
+    """Free text may itself end in "now" or "thank you", so less is trimmed than from a value."""
+    end = THANKS.trim(words, 1)
+    polite = words[end] in ("please", "pls", "plz", "thanks") and words[end - 1] != "say"
+    # "Kitchen for me" is one word and some manners, not three words.
+    if (manners := _MANNERS.find(words, 1, 3)) and TAILS.skip(words, manners[0]) == len(words):
+        return manners[0]
+    if not polite and not words.pause(end):
+        end = len(words)
+    return end - (end > 1 and words[end - 1] == "instead")

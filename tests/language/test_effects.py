@@ -1,0 +1,203 @@
+"""From a person's words to what memory holds afterwards, for wordings that are easily misread."""
+
+import pytest
+
+from sayso.language.classifier import LONG_TURN, Classifier
+from sayso.language.local import LocalReader
+from sayso.schemas.intents import Affirm, Hold, Recall, Scene, Show
+from sayso.settings import Settings
+from tests.support.world import given
+
+READER = LocalReader(None)
+TRAY = "Rent is due March 3", "Rent goes to the new account", "Piano on Tuesday at 5pm"
+ASKED = Scene(question="supersede", subject=TRAY[0])
+
+
+def commands(text, scene):
+    return [part.command for part in READER.read(text, scene).parts]
+
+
+def after(text, tray=TRAY):
+    world = given(*tray)
+    return world, world.when(*commands(text, Scene(subject=tray[-1])))
+
+
+def table(rows):
+    return [(text, wanted) for wanted, texts in rows for text in texts.split(" | ")]
+
+
+# A letter for each item: held, committed or discarded.
+STATES = [
+    ("hhc", "nice one, save it | I've checked it, save it | Tuesday is right, save it"),
+    ("hhc", "before I forget, save that | save the piano appointment | be sure to save 3"),
+    ("hch", "save the middle one | save 2 for now | save 1 or rather 2"),
+    ("cch", "save the rent ones | save both rent notes | save everything about the rent"),
+    ("cch", "save 1 then 2 | save all except the piano"),
+    ("hhc", "save all but the rent ones"),
+    ("ccc", "save all three | they're all fine, save them | I've read them, save everything"),
+    ("cdh", "save 1, 2 can go | save 1 and 2 should be dropped"),
+    ("chh", "save 1, 2 can wait"),
+    ("cdd", "save 1 and drop the other two"),
+    ("cdc", "drop 2 and save the other two"),
+    ("chh", "save 1 and drop the other one"),
+    ("hhhc", "The gate sticks, save it | I'm teetotal, save it | Locker code 4412, save it"),
+    ("cccc", "The gate sticks, save everything"),
+    ("hhh", "save all four | drop all two | don't save 1 and drop 2 | drop the piano stool one"),
+    ("hhh", "job done, save it | I haven't checked, save it | please confirm"),
+    ("hhh", "I'm off to bed, save everything | fresh start, discard all"),
+    ("hhhh", "In theory, save all | On Sunday, drop 2 | I usually read them and save everything"),
+    ("hhhh", "Cancel the piano appointment | Change 2 to 3 filters a year"),
+    ("hhhh", "Replace one with a spare from the van"),
+]
+
+
+@pytest.mark.parametrize(("text", "states"), table(STATES))
+def test_only_the_items_that_are_meant_are_settled(text, states):
+    world, _ = after(text)
+    assert "".join(state[0] for state in world.states()) == states
+    assert tuple(map(world.text, (1, 2, 3))) == TRAY
+
+
+TEXTS = [
+    ("Piano on Sunday at 5pm", "change 3 to um Sunday | change 3 to Sunday my mistake"),
+    ("Piano on Sunday at 5pm", "change 3 to Sunday same time | change 3 to Monday no wait Sunday"),
+    ("Piano on Sunday at 5pm", "change the piano appointment to Sunday"),
+    ("Piano on Tuesday at 6pm", "change 3 to 6pm save 1 | save 1 and 3 should be 6pm"),
+    ("Sunday lunch with Al", "change 3 to Sunday lunch with Al"),
+]
+
+
+@pytest.mark.parametrize(("text", "new"), table(TEXTS))
+def test_talk_around_a_value_stays_out_of_the_note(text, new):
+    assert after(text)[0].text(3) == new
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "change 3 to an hour later",
+        "change 3 to the same as 1",
+        "change 3 to 6pm I think",
+        "change 3 to next week sometime",
+        "change 3 to Cello for me",
+        "change it to Golden Gate Park",
+        "in 3 change Piano to Cello not drums",
+        "Sunday, not Tuesday?",
+    ],
+)
+def test_words_that_may_not_be_the_new_text_are_asked_about(text):
+    _, then = after(text)
+    assert (then.outcome, then.writes) == ("asked", [])
+
+
+@pytest.mark.parametrize(
+    "text", ["I've double-checked 2, save it", "I fixed the account one, save it"]
+)
+def test_it_may_be_the_item_that_a_comment_mentions(text):
+    world, then = after(text)
+    assert (then.outcome, then.writes) == ("asked", [])
+    world.when(Affirm())
+    assert world.states() == ["held", "committed", "held"]
+
+
+def test_a_description_that_partly_fits_two_items_asks_which():
+    _, then = after("save the piano appointment", ("Piano on Tuesday", "Vet appointment at 4pm"))
+    assert (then.outcome, then.writes) == ("asked", [])
+
+
+@pytest.mark.parametrize(
+    ("text", "state"),
+    [
+        ("no, I don't want that", "discarded"),
+        ("no, that's not what I meant", "discarded"),
+        ("no, that's right", "held"),
+        ("no need to ask", "held"),
+        ("no, don't worry", "held"),
+    ],
+)
+def test_only_a_real_no_discards_the_grant_just_acknowledged(text, state):
+    assert after(text, ("You can take notes",))[0].states()[0] == state
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ok what's the time",
+        "go ahead and read my list",
+        "ok, what do you mean?",
+        "yes, is there an earlier one?",
+        "yes, just me",
+        "I have to confirm",
+        "you're brilliant",
+    ],
+)
+def test_the_words_of_a_yes_are_not_enough(text):
+    assert not isinstance(commands(text, ASKED)[0], Affirm)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Al works at Initech",
+        "The boiler is fine",
+        "Al is right",
+        "I work at Initech",
+        "I like figs",
+    ],
+)
+def test_a_statement_is_a_note_even_while_a_question_is_open(embedder, text):
+    [part] = LocalReader(embedder).read(text, ASKED).parts
+    assert isinstance(part.command, Hold)
+    assert part.command.text == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "When did Al open the store?",
+        "Why did Al keep it?",
+        "where did I keep it",
+        "What did " + "Al and " * 40 + "Jo buy?",
+    ],
+)
+def test_a_question_reaches_recall_whole(text):
+    assert commands(text, Scene()) == [Recall(query=text)]
+
+
+@pytest.mark.parametrize(
+    ("text", "verb"),
+    [("can you take notes?", "help"), ("what can you do on my behalf?", "show_grants")],
+)
+def test_questions_about_what_sayso_can_do(text, verb):
+    assert commands(text, Scene()) == [Show(verb=verb)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Since Al is vegan, what should I cook?",
+        "what should I cook, given that Al is vegan?",
+        "what should I cook? Al is vegan.",
+    ],
+)
+def test_a_passing_fact_may_stand_on_either_side_of_its_question(text):
+    assert commands(text, Scene()) == [Recall(query=text, passing_fact="Al is vegan")]
+
+
+def test_an_amendment_in_words_replaces_the_question():
+    world = given(saved=["The ladder is in the shed"])
+    world.when(*commands("change 1 to garage", Scene()))
+    then = world.when(*commands("yes, but make it attic", ASKED))
+    assert (then.outcome, then.writes) == ("asked", [])
+    world.when(Affirm())
+    assert world.text(1) == "The ladder is in the attic"
+
+
+async def test_a_long_turn_is_left_for_a_thread():
+    classifier, text = Classifier(Settings(anthropic_api_key=None), None), "figs " * LONG_TURN
+    try:
+        assert classifier.settle(f"note: {text}", Scene()) is None
+        intent = await classifier.classify(f"note: {text}", Scene())
+    finally:
+        await classifier.aclose()
+    assert [command.text for command in intent.commands] == [text.strip()]
