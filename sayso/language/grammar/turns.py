@@ -24,11 +24,13 @@ from sayso.schemas.intents import (
     Affirm,
     Change,
     Command,
+    Commit,
     Converse,
     Decline,
     Edit,
     Hold,
     Recall,
+    Remove,
     Scene,
     Target,
 )
