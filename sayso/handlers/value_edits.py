@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from sayso.language import spans
 from sayso.language.spans import Span
@@ -12,6 +13,8 @@ MAX_OPTIONS = 10
 
 _PREPOSITION = re.compile(r"\b(?:on|at|in) $", re.IGNORECASE)
 _NEEDS_NO_PREPOSITION = re.compile(r"(?:next|this|last) ", re.IGNORECASE)
+_FIGURE = re.compile(r"(?<!\S)\S{0,3}\d")
+_FIGURES_SEARCHED = 200
 _PIECE = re.compile(r"\d+|[^\W\d]+|[^\w\s.,:]")
 _IDLE_PIECES = frozenset(("the", "of", "st", "nd", "rd", "th", "00"))
 
@@ -36,11 +39,13 @@ class Plan:
 
 def plan(note: str, new: str, values: Sequence[Span]) -> Plan | None:
     """Each of `values`, the spans of `new`, replaces its own kind. None if nothing is near."""
-    present = spans.find(note)
+    # Searching thousands of figures is slow. The first are offered, and nothing is certain.
+    beyond = next(islice(_FIGURE.finditer(note), _FIGURES_SEARCHED, None), None)
+    present = spans.find(note[: beyond.start()] if beyond else note)
     if len({_sort(value) for value in values}) < len(values):
         return _several_of_a_kind(present, new, values)
     fits = [_own_kind(note, present, value) for value in values]
-    certain = all(fits)
+    certain = all(fits) and beyond is None
     used = {swap.start for swaps in fits for swap in swaps}
     for index, value in enumerate(values):
         if not fits[index]:

@@ -32,7 +32,7 @@ STATES = [
     ("hhc", "before I forget, save that | save the piano appointment | be sure to save 3"),
     ("hch", "save the middle one | save 2 for now | save 1 or rather 2"),
     ("cch", "save the rent ones | save both rent notes | save everything about the rent"),
-    ("cch", "save 1 then 2 | save all except the piano"),
+    ("cch", "save 1 then 2 | save all except the piano | forget 3 for now, save the rest"),
     ("hhc", "save all but the rent ones"),
     ("ccc", "save all three | they're all fine, save them | I've read them, save everything"),
     ("cdh", "save 1, 2 can go | save 1 and 2 should be dropped"),
@@ -64,6 +64,8 @@ TEXTS = [
     ("Piano on Sunday at 5pm", "change the piano appointment to Sunday"),
     ("Piano on Tuesday at 6pm", "change 3 to 6pm save 1 | save 1 and 3 should be 6pm"),
     ("Sunday lunch with Al", "change 3 to Sunday lunch with Al"),
+    ("Al tunes it", "change 3 to this: Al tunes it | change 3 to say that Al tunes it"),
+    ("Al tunes it", "change 3 to Al tunes it thank you"),
 ]
 
 
@@ -83,6 +85,9 @@ def test_talk_around_a_value_stays_out_of_the_note(text, new):
         "change it to Golden Gate Park",
         "in 3 change Piano to Cello not drums",
         "Sunday, not Tuesday?",
+        "change three to Al tunes it drop one",
+        "change 3 to Al tunes it, no wait, don't",
+        "the rent account is right, save it",
     ],
 )
 def test_words_that_may_not_be_the_new_text_are_asked_about(text):
@@ -100,6 +105,12 @@ def test_it_may_be_the_item_that_a_comment_mentions(text):
     assert world.states() == ["held", "committed", "held"]
 
 
+def test_a_value_edit_asks_when_the_note_has_too_many_figures_to_search():
+    note = "Read on March 3: " + "17 " * 5000 + "and again on March 9"
+    _, then = after("change 1 to March 5", (note,))
+    assert (then.outcome, then.writes) == ("asked", [])
+
+
 def test_a_description_that_partly_fits_two_items_asks_which():
     _, then = after("save the piano appointment", ("Piano on Tuesday", "Vet appointment at 4pm"))
     assert (then.outcome, then.writes) == ("asked", [])
@@ -112,6 +123,7 @@ def test_a_description_that_partly_fits_two_items_asks_which():
         ("no, that's not what I meant", "discarded"),
         ("no, that's right", "held"),
         ("no need to ask", "held"),
+        ("no idea what that means", "held"),
         ("no, don't worry", "held"),
     ],
 )

@@ -65,6 +65,8 @@ def is_plain_refusal(words: Words) -> bool:
     first = known.BARE_NO.find(words, 0, 5)
     if first is None or not opens_with_no(words) or known.NO_REFUSAL.find(words):
         return False
+    if is_doubtful(words):
+        return False
     rest = words.part(first[1])
     return is_negated(rest) or not (is_yes(rest) or "keep" in rest.keys)
 

@@ -26,6 +26,7 @@ _EDITS = Phrases(_EDITING, typos=_TYPOS)
 
 LINKS = Phrases("""
     (back|over|forward|) to, too, with, into, as, for, →, >, =, to (say|read|be), to just say,
+    to say that,
     so (that|) it (says|reads|is), so it's, it should (say|read|be), say, read
 """)
 _BETWEEN = Phrases("to, with, into, for, by, →, >")
@@ -131,7 +132,7 @@ def _of_item(words: Words, at: int, subject: str | None, scope: Target | None) -
     if new is None:
         return None
     introduced = link or words.before(at).strip()[:1] in (":", "-", "—")
-    dictates = _EDITS.match(words) or words[link - 1] in ("say", "read")
+    dictates = _EDITS.match(words) or not {"say", "read"}.isdisjoint(words.keys[at:link])
     loose = not introduced or not dictates or words[at] in ("for", "too")
     if (loose or (field and words[field - 1] not in ("text", "wording"))) and not new.exact:
         return None

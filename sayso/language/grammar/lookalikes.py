@@ -18,7 +18,8 @@ _RESTRAINT = Phrases("""
     i don't think (you|we|i) should
 """)
 _LEAVE = Phrases("leave, hold, skip, ignore, don't touch, keep holding, hold off on")
-_KEEP = Phrases("keep")
+_KEEP = Phrases("keep, forget (about|)")
+"""These leave an item alone only with more said: "keep 2 held", "forget 2 for now"."""
 _UNTOUCHED = Phrases("""
     alone, be, held, pending, unsaved, as (it is|is|they are), for (now|later|the moment), on hold,
     in the tray, there, where it is, (just|) yet

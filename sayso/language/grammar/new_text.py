@@ -4,22 +4,30 @@ from dataclasses import dataclass
 
 from sayso.language.grammar.corrections import bare, contrast, correction, value
 from sayso.language.grammar.courtesy import HESITATIONS, TAILS, THANKS
+from sayso.language.grammar.decisions import decision
 from sayso.language.grammar.phrases import Phrases, vocabulary
 from sayso.language.grammar.sentences import CONDITIONS, FUNCTION_WORDS
 from sayso.language.grammar.tokens import Words, unquote
 from sayso.schemas.intents import Edit
 
-BREAKS = vocabulary("because since as cos and but or") | CONDITIONS
+BREAKS = vocabulary("because since as cos so and but or") | CONDITIONS
+_FATES = vocabulary("can should is")
+_LONGEST_ORDER = 6
 _LONGEST_VALUE = 6
 """In words."""
 _BEFORE_A_VALUE = Phrases("it's, it (is|was), like")
-_REASONS = Phrases("because, since, cos, as, i (got|had|was|made), my (mistake|bad), sorry")
+_REASONS = Phrases("""
+    because, since, cos, as, so (i|we|that), i (got|had|was|made), my (mistake|bad), sorry
+""")
 _AFTER_A_VALUE = Phrases("""
     (at|on|) (the|) same (time|day|place), (and|but|) (keep|leave) the (time|day|date|rest),
     and that's (it|all), of (the|that) (same|) month
 """)
 _RETHINKING = Phrases("no, wait, sorry, oops, i (mean|meant), actually, (scratch|make) that")
 _MANNERS = Phrases("for me, if (possible|you), thank you, cheers, mate, lol, (would|will) you")
+_INTRODUCTION = Phrases("this, the following")
+_SIGNING_OFF = Phrases("thank you, cheers, thx, if you (would|could|don't mind)")
+_TAKING_BACK = Phrases("no (wait|don't), wait no, never mind, just kidding, actually (no|don't)")
 _VAGUE = vocabulary("something anything whatever what another")
 _ABOUT_THE_EDIT = FUNCTION_WORDS | vocabulary("""
     later earlier sooner before after following next previous same different other new old right
@@ -40,6 +48,8 @@ class NewText:
 
 
 def new_text(words: Words) -> NewText | None:
+    if (start := _INTRODUCTION.match(words)) and ":" in words.before(start):
+        words = words.part(start)
     end = TAILS.trim(words, 1)
     for text in (words.text, words.said(0, end)):
         if (quoted := unquote(text)) is not None:
@@ -58,6 +68,7 @@ def new_text(words: Words) -> NewText | None:
             if found := _value_with_a_remark(new, words, at):
                 return found
             sure &= not (words.pause(at) or words[at] in BREAKS or _RETHINKING.match(words, at))
+    sure &= not _ends_in_an_order(words)
     hesitated = words[0] not in ("just", "only") and first < len(words)
     text = bare(words.said(first if hesitated else 0, _free_text_end(words)))
     return NewText(Edit(new=text), exact=False, sure=sure) if text else None
@@ -80,10 +91,22 @@ def _value_with_a_remark(new: str, words: Words, at: int) -> NewText | None:
     return None
 
 
+def _ends_in_an_order(words: Words) -> bool:
+    """Dictated, "the key is upstairs drop one" may be a note and a command, or all note."""
+    for at in range(max(2, len(words) - _LONGEST_ORDER), len(words)):
+        order = decision(words, at)
+        numbered = order and order.targets[0].kind == "numbers" and order.end == len(words)
+        opens_clause = words.pause(at) and words[at].isdecimal() and words[at + 1] in _FATES
+        if numbered or opens_clause or _TAKING_BACK.match(words, at):
+            return True
+    return False
+
+
 def _free_text_end(words: Words) -> int:
     """Free text may itself end in "now" or "thank you", so less is trimmed than from a value."""
     end = THANKS.trim(words, 1)
     polite = words[end] in ("please", "pls", "plz", "thanks") and words[end - 1] != "say"
+    polite |= _SIGNING_OFF.match(words, end) > 0 and words[end - 1] not in ("say", "a", "big")
     # "Kitchen for me" is one word and some manners, not three words.
     if (manners := _MANNERS.find(words, 1, 3)) and TAILS.skip(words, manners[0]) == len(words):
         return manners[0]

@@ -5,7 +5,7 @@ from typing import Literal
 from sayso.language import grants, spans
 from sayso.language.grammar import answers, holds, sentences, targets
 from sayso.language.grammar.courtesy import FILLERS, LEADS
-from sayso.language.grammar.phrases import vocabulary
+from sayso.language.grammar.phrases import Phrases, vocabulary
 from sayso.language.grammar.tokens import Words
 from sayso.schemas.intents import Change, Command, Commit, Hold, Remove, Target
 
@@ -13,6 +13,7 @@ Preamble = Literal["comment", "note", "maybe_comment", "maybe_note"]
 
 _REPORTING = vocabulary("said says say told tell asked wrote typed help helped let made saw hope")
 _APPROVING = vocabulary("right correct fine good ok okay accurate better perfect")
+_VERDICT = Phrases("(is|are|was|looks|look) (right|correct|accurate|true)")
 _COMMENTING = (
     sentences.FUNCTION_WORDS
     | _APPROVING
@@ -97,7 +98,7 @@ def _approves_of(subject: str | None, head: Words, telling: list[str]) -> bool:
 
 def _before_save_it(head: Words, telling: int, subject: str | None) -> Preamble:
     """With an item addressed, "it" is the new words only if they plainly tell something."""
-    if _points_at_something(head) or head[len(head) - 1] in ("correct", "accurate"):
+    if _points_at_something(head) or _VERDICT.trim(head) < len(head):
         return "maybe_note"
     if subject is None or sentences.is_lasting_fact(head):
         return "note"

@@ -60,6 +60,8 @@ def _quoted_change(words: Words) -> Parse | None:
         return None
     target = Target(kind="numbers", numbers=(int(found[1]),))
     change = Change(target=target, edit=Edit(new=found[2].strip(), quoted=True))
+    if '"' not in found[2]:
+        return whole(change, words.text, exact=True)
     # Typed by hand, `change 1 to "tea" and change 2 to "milk"` has the very same shape.
     edits = [command for clause in sequence.clauses(words, 0, None) for command in clause.commands]
     if len(edits) > 1 and all(isinstance(edit, Change) and edit.edit.quoted for edit in edits):
