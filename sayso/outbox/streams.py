@@ -1,9 +1,12 @@
 """The Redis streams. An entry has one field, `json`, which holds plain JSON."""
 
+import asyncio
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pydantic import BaseModel
+from pydantic_core import to_json
 from redis import exceptions
 from redis.asyncio import Redis
 
@@ -31,14 +34,15 @@ BROADCAST = (RECEIPTS, REPLIES)
 
 OLDEST_REDIS = 7
 
-# One call for a whole batch. A pipeline costs redis-py several times more for each entry.
+# redis-py is slow for each command and for each argument, so a whole batch is one of each: a JSON
+# pair of lists. A stream is named by its place in KEYS.
 _PUBLISH = """
-local count = tonumber(ARGV[1])
-for at = 2, 2 * count, 2 do
-    redis.call('XADD', KEYS[tonumber(ARGV[at])], '*', 'json', ARGV[at + 1])
+local messages, acknowledgements = unpack(cjson.decode(ARGV[1]))
+for _, message in ipairs(messages) do
+    redis.call('XADD', KEYS[message[1]], '*', 'json', message[2])
 end
-if #ARGV > 2 * count + 1 then
-    redis.pcall('XACK', KEYS[1], 'workers', unpack(ARGV, 2 * count + 2))
+for _, done in ipairs(acknowledgements) do
+    redis.pcall('XACK', KEYS[done[1]], 'workers', unpack(done[2]))
 end
 """
 
@@ -57,6 +61,18 @@ def is_outage(error: BaseException) -> bool:
     return isinstance(error, outages)
 
 
+@dataclass(slots=True)
+class _Parcel:
+    """What waits for the next call to Redis."""
+
+    places: dict[str, int] = field(default_factory=dict)
+    messages: list[tuple[int, str]] = field(default_factory=list)
+    acknowledgements: list[tuple[int, Sequence[bytes]]] = field(default_factory=list)
+
+    def place(self, stream: str) -> int:
+        return self.places.setdefault(stream, len(self.places) + 1)
+
+
 class Streams:
     def __init__(self, url: str, prefix: str) -> None:
         self.url = url
@@ -67,6 +83,8 @@ class Streams:
         except ValueError as error:
             raise SaysoError(f"SAYSO_REDIS_URL: {error}") from None
         self._publish = self.redis.register_script(_PUBLISH)
+        self._parcel: _Parcel | None = None
+        self._sending: asyncio.Task[None] | None = None
 
     def key(self, stream: str) -> str:
         return f"{self._prefix}:{stream}"
@@ -90,14 +108,30 @@ class Streams:
     async def publish(
         self, messages: Sequence[Message], *, source: str = TURNS, done: Sequence[bytes] = ()
     ) -> None:
-        """Appends the messages and acknowledges the entries `done` of `source`, atomically."""
+        """Appends the messages and acknowledges the entries `done` of `source`, atomically.
+
+        Callers that come while a call is under way share the next one, and its fate.
+        """
         if not messages and not done:
             return
-        positions = {source: 1}
-        arguments: list[int | str | bytes] = [len(messages)]
-        for stream, body in messages:
-            arguments += positions.setdefault(stream, len(positions) + 1), body
-        await self._publish([self.key(stream) for stream in positions], [*arguments, *done])
+        if self._parcel is None:
+            self._parcel = _Parcel()
+            self._sending = asyncio.create_task(self._send(self._parcel, self._sending))
+        parcel = self._parcel
+        parcel.messages += [(parcel.place(stream), body) for stream, body in messages]
+        if done:
+            parcel.acknowledgements.append((parcel.place(source), done))
+        assert self._sending
+        await asyncio.shield(self._sending)
+
+    async def _send(self, parcel: _Parcel, previous: asyncio.Task[None] | None) -> None:
+        if previous and not previous.done():
+            await asyncio.wait([previous])
+        self._parcel = previous = None
+        keys = [self.key(stream) for stream in parcel.places]
+        await self._publish(keys, [to_json((parcel.messages, parcel.acknowledgements))])
 
     async def aclose(self) -> None:
+        if self._sending:
+            await asyncio.gather(self._sending, return_exceptions=True)
         await self.redis.aclose()

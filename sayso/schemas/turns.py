@@ -93,11 +93,14 @@ class Submission(Turn):
     """Asks for a receipt, which carries it back."""
 
 
+Status = Literal["admitted", "repeat", "conflict", "rejected"]
+
+
 class Receipt(Frozen):
     """Admission's answer to a ticket, published once PostgreSQL has the turn."""
 
     ticket: str
-    status: Literal["admitted", "repeat", "conflict", "rejected"]
+    status: Status
     seq: int = 0
 
 

@@ -1,5 +1,6 @@
 """Turns verdicts into rows, and appends a batch of them in one statement."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -22,7 +23,6 @@ class Batch:
     items: list[tuple[Any, ...]] = field(default_factory=list)
     clients: list[tuple[int, str, str]] = field(default_factory=list)
     moves: list[tuple[Any, ...]] = field(default_factory=list)
-    outbox: list[tuple[str, str]] = field(default_factory=list)
 
     def add(self, job: Job, verdict: Verdict) -> tuple[StepRow, StepResult]:
         own, seq, state = job.step.engagement_id, job.step.seq, job.state
@@ -53,14 +53,16 @@ class Batch:
         )
         return step, result
 
-    async def append(self, db: Connection) -> None:
-        await db.execute(
+    async def append(self, db: Connection, outbox: Sequence[tuple[str, str]] = ()) -> list[int]:
+        """Gives the ids of the outbox rows."""
+        enqueued: list[int] = await db.fetchval(
             sql("append_steps"),
             *(self.steps, self.versions, self.briefs, self.items, self.clients),
-            [stream for stream, _ in self.outbox],
-            [body for _, body in self.outbox],
+            [stream for stream, _ in outbox],
+            [body for _, body in outbox],
             *zip(*self.moves, strict=True),
         )
+        return enqueued
 
 
 def _step_result(job: Job, verdict: Verdict) -> StepResult:

@@ -11,7 +11,7 @@ from asyncpg import Record
 from sayso.outbox import streams
 from sayso.outbox.relay import Relay
 from sayso.outbox.streams import Message, Streams, message
-from sayso.schemas.turns import Ready, Receipt, Receipts, Submission
+from sayso.schemas.turns import Ready, Receipt, Receipts, Status, Submission
 from sayso.store import chain
 from sayso.store.database import Connection, Pool
 from sayso.store.rows import TurnRow
@@ -32,6 +32,18 @@ class _Queue:
     new: dict[str, TurnRow] = field(default_factory=dict)
 
 
+@dataclass(slots=True)
+class _Admitted:
+    receipts: list[Receipt] = field(default_factory=list)
+    early: list[Submission] = field(default_factory=list)
+    released: list[Message] = field(default_factory=list)
+    enqueued: list[int] = field(default_factory=list)
+
+    def answer(self, turn: Submission, status: Status, seq: int) -> None:
+        if turn.ticket:
+            self.receipts.append(Receipt(ticket=turn.ticket, status=status, seq=seq))
+
+
 class Admit(Stage[Submission]):
     def __init__(self, pool: Pool, redis: Streams, relay: Relay) -> None:
         super().__init__(streams.TURNS, Submission, pool, redis)
@@ -41,51 +53,49 @@ class Admit(Stage[Submission]):
         receipts: list[Receipt] = []
         for pause in (*EARLY_PAUSES, None):
             async with self._pool.acquire() as db, db.transaction():
-                given, batch = await _admit(db, batch)
-            self._relay.wake()
-            receipts += given
+                admitted = await _admit(db, batch)
+            self._relay.carry(admitted.enqueued, admitted.released)
+            receipts += admitted.receipts
+            batch = admitted.early
             if not batch or pause is None:
                 break
             await asyncio.sleep(pause)
         return Handled(_receipts(receipts), postponed=list(batch))
 
     async def give_up(self, entry: Submission) -> list[Message]:
-        return _receipts([Receipt(ticket=entry.ticket or "", status="rejected")])
+        return _receipts([Receipt(ticket=entry.ticket, status="rejected")] if entry.ticket else [])
 
 
-async def _admit(
-    db: Connection, batch: Sequence[Submission]
-) -> tuple[list[Receipt], list[Submission]]:
-    """The receipts, and the submissions that came too early."""
+async def _admit(db: Connection, batch: Sequence[Submission]) -> _Admitted:
     keys = [(s.operator, s.engagement, s.turn_id, s.after) for s in batch]
     rows = await db.fetch(sql("lock_for_admission"), *zip(*keys, strict=True))
     rows.sort(key=lambda row: row["position"])
     queues = await _queues(db, batch, rows)
 
-    receipts, early, released = [], [], []
+    done = _Admitted()
     for turn, row in zip(batch, rows, strict=True):
-        ticket = turn.ticket or ""
         queue = queues.get((turn.operator, turn.engagement))
         if queue is None:  # another worker is creating the engagement at this moment
-            early.append(turn)
+            done.early.append(turn)
         elif known := _known(queue, turn, row):
             seq, form, text = known
-            same = (form, text) == (turn.form, turn.text)
-            receipts.append(
-                Receipt(ticket=ticket, status="repeat" if same else "conflict", seq=seq)
+            done.answer(
+                turn, "repeat" if (form, text) == (turn.form, turn.text) else "conflict", seq
             )
         elif turn.after and not (row["follows"] or turn.after in queue.new):
-            early.append(turn)
+            done.early.append(turn)
         else:
             queue.admitted += 1
             queue.new[turn.turn_id] = _turn_row(queue, turn, row["now"])
-            receipts.append(Receipt(ticket=ticket, status="admitted", seq=queue.admitted))
+            done.answer(turn, "admitted", queue.admitted)
             if queue.admitted == queue.applied + 1:
-                released.append(Ready(engagement_id=queue.id, seq=queue.admitted).model_dump_json())
+                ready = Ready(engagement_id=queue.id, seq=queue.admitted)
+                done.released.append(message(streams.READY, ready))
 
     if turns := [turn for queue in queues.values() for turn in queue.new.values()]:
-        await db.execute(sql("admit_turns"), turns, released)
-    return receipts, early
+        bodies = [ready.body for ready in done.released]
+        done.enqueued = await db.fetchval(sql("admit_turns"), turns, bodies)
+    return done
 
 
 async def _queues(
@@ -131,5 +141,4 @@ def _turn_row(queue: _Queue, turn: Submission, now: datetime) -> TurnRow:
 
 
 def _receipts(receipts: Sequence[Receipt]) -> list[Message]:
-    wanted = tuple(receipt for receipt in receipts if receipt.ticket)
-    return [message(streams.RECEIPTS, Receipts(receipts=wanted))] if wanted else []
+    return [message(streams.RECEIPTS, Receipts(receipts=tuple(receipts)))] if receipts else []

@@ -10,7 +10,7 @@ import os
 import socket
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, Self
 
 from faststream import AckPolicy
 from faststream.message import StreamMessage
@@ -57,7 +57,7 @@ class Consumers:
             self._streams.url, logger=alarm, apply_types=False, graceful_timeout=0.5
         )
         for stage in self._stages:
-            stream = StreamSub(
+            stream = _Unprefixed(
                 self._streams.key(stage.stream),
                 group=GROUP,
                 consumer=self._name,
@@ -70,6 +70,13 @@ class Consumers:
             )
             subscriber(stage.consume)
         return broker
+
+
+class _Unprefixed(StreamSub):
+    """FastStream deep-copies its StreamSub twice for each read, to add a router's prefix."""
+
+    def add_prefix(self, prefix: str) -> Self:
+        return self
 
 
 class _Alarm:

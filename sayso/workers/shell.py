@@ -40,6 +40,7 @@ class Shell:
             await loading.load_items(db, jobs)
             await loading.load_found(db, jobs, found)
             batch = Batch()
+            messages: list[Message] = []
             for job in jobs:
                 job.share(shared[job.operator])
                 if failing:
@@ -47,9 +48,9 @@ class Shell:
                 else:
                     verdict = handlers.decide(job.state, job.step.intent.commands, job.now)
                 shared[job.operator] = _as_written(shared[job.operator], verdict)
-                batch.outbox += _follow_on(job, record(batch, job, verdict))
-            await batch.append(db)
-        self._relay.wake()
+                messages += _follow_on(job, record(batch, job, verdict))
+            enqueued = await batch.append(db, messages)
+        self._relay.carry(enqueued, messages)
 
 
 def record(batch: Batch, job: Job, verdict: Verdict) -> Result | Step:

@@ -3,10 +3,12 @@ WITH new_turns AS (
 ), opened AS (
     INSERT INTO open_turns (engagement_id, seq) SELECT * FROM new_turns
 ), enqueued AS (
-    INSERT INTO outbox (stream, body) SELECT 'ready', unnest($2::text[])
+    INSERT INTO outbox (stream, body) SELECT 'ready', unnest($2::text[]) RETURNING id
+), moved AS (
+    UPDATE engagements e
+    SET admitted = last.seq,
+        moved_at = CASE WHEN e.admitted = e.applied THEN clock_timestamp() ELSE e.moved_at END
+    FROM (SELECT engagement_id, max(seq) AS seq FROM new_turns GROUP BY engagement_id) last
+    WHERE e.id = last.engagement_id
 )
-UPDATE engagements e
-SET admitted = last.seq,
-    moved_at = CASE WHEN e.admitted = e.applied THEN clock_timestamp() ELSE e.moved_at END
-FROM (SELECT engagement_id, max(seq) AS seq FROM new_turns GROUP BY engagement_id) last
-WHERE e.id = last.engagement_id
+SELECT ARRAY(SELECT id FROM enqueued)
