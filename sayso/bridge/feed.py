@@ -40,12 +40,14 @@ class Feed:
         self._streams = redis
         self._intake = intake
         self._listeners: dict[tuple[str, str], set[Listener]] = {}
+        self._wanted = asyncio.Event()
         self.reading = asyncio.Event()
 
     @contextmanager
     def listen(self, operator: str, engagement: str, listener: Listener) -> Iterator[None]:
         key = operator, engagement
         self._listeners.setdefault(key, set()).add(listener)
+        self._wanted.set()
         try:
             yield
         finally:
@@ -59,10 +61,12 @@ class Feed:
         takers = {receipts: self._intake.receive, replies: self._deliver}
         while True:
             try:
+                await redis.ping()
+                self.reading.set()
+                await self._wanted.wait()  # with nobody to hand them to, replies are not read
                 seconds, _ = await redis.time()
                 positions: dict[Any, Any] = dict.fromkeys(takers, f"{(seconds - 1) * 1000}-0")
-                self.reading.set()
-                while True:
+                while self._wanted.is_set():
                     batches: Any = await redis.xread(positions, count=1000, block=4000)
                     for key, entries in batches:
                         positions[key] = entries[-1][0]
@@ -84,6 +88,8 @@ class Feed:
             try:
                 if self._listeners:
                     await self._look()
+                else:
+                    self._wanted.clear()
             except Exception:
                 log.debug("the bridge is waiting for PostgreSQL", exc_info=True)
 

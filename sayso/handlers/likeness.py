@@ -5,6 +5,7 @@ Fingerprints and topics are stored with each item: changing either needs a migra
 
 import re
 import unicodedata
+from functools import lru_cache
 from hashlib import blake2b
 
 _WORD = re.compile(r"\w+")
@@ -25,10 +26,12 @@ def canonical(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).casefold().split())
 
 
+@lru_cache(256)  # a note is looked up by it, and then stored with it
 def fingerprint(text: str) -> int:
     return _hash(canonical(text))
 
 
+@lru_cache(256)
 def topic(text: str) -> int:
     """Equal for notes that open on the same subject: "Ana works at ...", "Dentist on Friday"."""
     return _hash(" ".join(_subject(_keywords(text[:200]))))

@@ -31,7 +31,7 @@ class Needs:
 def target_of(command: Command) -> Target | None:
     if isinstance(command, intents.Converse) and command.proposal:
         return target_of(command.proposal)
-    target: Target | None = getattr(command, "target", None)
+    target: Target | None = vars(command).get("target")
     return target
 
 

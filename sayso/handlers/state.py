@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from sayso.schemas.intents import Command
 from sayso.schemas.records import Brief, Item, Write
@@ -11,8 +11,7 @@ from sayso.schemas.results import Event, Moment
 from sayso.schemas.steps import Focus, Question
 
 
-@dataclass(frozen=True, slots=True)
-class Speaker:
+class Speaker(NamedTuple):
     kind: Literal["human", "agent"]
     name: str
     client: str

@@ -1,9 +1,8 @@
 """One step of a turn: the human gate, the verb's handler, and what every verb has in common."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from sayso.handlers import (
     affirm,
@@ -51,8 +50,7 @@ HANDLERS: dict[Verb, Callable[[State, Any, datetime], Decision]] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Verdict:
+class Verdict(NamedTuple):
     """Everything that the shell appends for one step."""
 
     events: tuple[Event, ...]
@@ -75,7 +73,7 @@ def decide(state: State, commands: Sequence[Command], now: datetime) -> Verdict:
 
     decision = HANDLERS[command.verb](state, command, now)
     remaining = [*decision.then, *later]
-    fact = getattr(command, "passing_fact", None)
+    fact = vars(command).get("passing_fact")
     if fact and state.speaker.kind == "human" and grant_for(state, "take_notes"):
         remaining.insert(0, Hold(text=fact, in_passing=True))
     if _changes_memory(decision.events) and grant_for(state, "render"):

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from sayso.handlers.state import Decision, State
 from sayso.schemas import limits
+from sayso.schemas.base import ActorKind
 from sayso.schemas.records import Item, Ref, Write
 from sayso.schemas.results import Revoked, Settled
 
@@ -23,6 +24,7 @@ def hold(
     **traits: Any,
 ) -> Write:
     speaker = state.speaker
+    kind: ActorKind
     kind, name = ("companion", COMPANION) if unasked else (speaker.kind, speaker.name)
     item = Item(
         engagement_id=state.engagement_id,
@@ -44,7 +46,7 @@ def revise(state: State, item: Item, /, **changes: Any) -> Write:
     if item.engagement_id == state.engagement_id:  # a seq means nothing in another engagement
         changes |= {"seq": state.seq, "client": state.speaker.client}
     return Write(
-        item=item.model_copy(update=changes),
+        item=item._replace(**changes),
         actor_kind=state.speaker.kind,
         actor_name=state.speaker.name,
     )

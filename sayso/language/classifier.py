@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
 from sayso.language import redirects
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from sayso.settings import Settings
 
 MODEL_THREADS = 2
+SHORT_TURN = 32
 LONG_TURN = 1000
 """In characters. Reading a longer turn would hold up the event loop, so a thread does it."""
 
@@ -27,6 +29,8 @@ class Classifier:
         # Its own threads, so that turns never queue behind the embedding of an import.
         self._threads = ThreadPoolExecutor(MODEL_THREADS, thread_name_prefix="sayso-classify")
         self._claude = _claude(settings)
+        # People say the same few commands again and again.
+        self._settle_short = lru_cache(4096)(partial(self._settle, scene=Scene()))
         self.wants_tray = self._claude is not None
         """Whether `Scene.tray` is worth loading: only Claude reads it."""
 
@@ -34,6 +38,11 @@ class Classifier:
         """The intent, if the grammar alone decides it, and quickly. Does no I/O."""
         if len(text) > LONG_TURN:
             return None
+        if len(text) <= SHORT_TURN and scene.question is None and scene.subject is None:
+            return self._settle_short(text)
+        return self._settle(text, scene)
+
+    def _settle(self, text: str, scene: Scene) -> Intent | None:
         reading = self._local.settle(text, scene)
         if reading is None or (self._claude is not None and not reading.exact):
             return None

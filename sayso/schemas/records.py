@@ -14,21 +14,24 @@ class Ref(NamedTuple):
     version: int
 
 
-class Item(Frozen):
-    """The latest version of an assertion."""
+class Item(NamedTuple):
+    """The latest version of an assertion.
+
+    A tuple, not a model: every turn loads a tray of them, and none leaves its process.
+    """
 
     engagement_id: int
     number: int
     version: int
     state: ItemState
     content: str
-    grant: Grant | None = None
-    about_me: bool = False
-    proposed_by: str | None = None
     seq: int
     client: str
     said_at: datetime
+    about_me: bool = False
+    proposed_by: str | None = None
     imported_as: int | None = None
+    grant: Grant | None = None
     engagement: str | None = None
     """Its engagement's name, loaded with grants and recalled notes, which may be from another."""
 
@@ -52,7 +55,7 @@ class Item(Frozen):
         )
 
 
-class Write(Frozen):
+class Write(NamedTuple):
     """A version to append: the item as it now stands, and on whose authority."""
 
     item: Item

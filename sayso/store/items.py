@@ -1,6 +1,7 @@
 """Between the `items` table and Item."""
 
 from collections.abc import Iterable
+from operator import itemgetter
 from typing import Any
 
 from asyncpg import Record
@@ -10,6 +11,8 @@ from sayso.schemas.base import Card, Grant
 from sayso.schemas.records import Item, Ref
 from sayso.store.database import Database
 from sayso.store.sql import sql
+
+_ITEM_COLUMNS = itemgetter(*Item._fields[: Item._fields.index("grant")])
 
 
 def grant_from(row: Record) -> Grant | None:
@@ -21,21 +24,7 @@ def grant_from(row: Record) -> Grant | None:
 
 
 def item_from(row: Record, engagement: str) -> Item:
-    return Item(
-        engagement_id=row["engagement_id"],
-        number=row["number"],
-        version=row["version"],
-        state=row["state"],
-        content=row["content"],
-        grant=grant_from(row),
-        about_me=row["about_me"],
-        proposed_by=row["proposed_by"],
-        seq=row["seq"],
-        client=row["client"],
-        said_at=row["said_at"],
-        imported_as=row["imported_as"],
-        engagement=engagement,
-    )
+    return Item._make((*_ITEM_COLUMNS(row), grant_from(row), engagement))
 
 
 def terms(item: Item) -> tuple[str | None, str | None, str | None]:

@@ -57,7 +57,7 @@ class World:
         while commands:
             verdict = step.decide(self._state(speaker, events), commands, self.now)
             for write in verdict.writes:
-                self.items[write.item.number] = write.item.model_copy(update={"engagement": "main"})
+                self.items[write.item.number] = write.item._replace(engagement="main")
             self.focus[speaker.client] = verdict.focus
             briefs += [verdict.brief] if verdict.brief else []
             self.briefs += bool(verdict.brief)
