@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+# pip compiles what it installs, but not an editable package.
+COMPILE := $(BIN)/python -m compileall -q sayso
 
 .PHONY: run test lint bench faults
 
@@ -28,8 +30,10 @@ $(BIN)/python:
 .venv/run.installed: pyproject.toml constraints.txt | $(BIN)/python
 	@echo "Installing Sayso into .venv"
 	$(INSTALL) .
+	@$(COMPILE)
 	@touch $@
 
 .venv/%.installed: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) '.[$*]'
+	@$(COMPILE)
 	@touch $@

@@ -4,10 +4,12 @@ A subcommand's module has `configure(parser)` and `run(args) -> int`.
 """
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from types import ModuleType
 
 from sayso.errors import SaysoError
 
@@ -40,7 +42,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for name, (module_name, summary) in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
         if words[:1] == [name]:
-            module = import_module(f"sayso.cli.{module_name}")
+            module = _load(module_name)
             module.configure(command)
             command.set_defaults(run=module.run)
     args = parser.parse_args(words)
@@ -55,3 +57,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         # The reader left (`| head`). Python would complain again while flushing at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
+
+
+def _load(name: str) -> ModuleType:
+    # What imports make lives until the end, so collecting it now, or at exit, is time lost.
+    gc.disable()
+    try:
+        return import_module(f"sayso.cli.{name}")
+    finally:
+        gc.freeze()
+        gc.enable()

@@ -52,7 +52,7 @@ TUNING = {
     "jit": "off",
     "random_page_cost": "1.1",
     # The outbox is a queue: its dead rows must go before they slow the relay.
-    "autovacuum_naptime": "5s",
+    "autovacuum_naptime": "15s",
     # Bounds the log that is replayed after a crash, and so the time until work resumes.
     "max_wal_size": "256MB",
     "wal_compression": "lz4",

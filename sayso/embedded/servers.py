@@ -19,7 +19,7 @@ from sayso.embedded.redis import Redis
 from sayso.errors import SaysoError
 from sayso.settings import Settings
 
-WATCH_SECONDS = 0.2
+WATCH_SECONDS = 0.5
 RETRY_SECONDS = 1
 
 logger = logging.getLogger(__name__)
