@@ -50,10 +50,13 @@ class Classifier:
 
     async def classify(self, text: str, scene: Scene) -> Intent:
         """The intent by the whole path. When Claude fails, the local reading stands."""
-        loop = asyncio.get_running_loop()
-        reading, intent = await loop.run_in_executor(self._threads, self._locally, text, scene)
+        reading = self._local.settle(text, scene) if len(text) <= LONG_TURN else None
+        intent = None
+        if reading is None:
+            loop = asyncio.get_running_loop()
+            reading, intent = await loop.run_in_executor(self._threads, self._locally, text, scene)
         if self._claude is None or reading.exact:
-            return intent
+            return intent or _routed(reading)
         return _routed(*await self._claude.read(text, scene, reading))
 
     def _locally(self, text: str, scene: Scene) -> tuple[Reading, Intent]:

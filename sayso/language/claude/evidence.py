@@ -53,6 +53,8 @@ def own_words(quoted: str, text: str) -> tuple[int, int] | None:
     """Where `text` holds these words, whole, whatever Claude did to their case and spacing."""
     if not quoted.strip():
         return None
+    if quoted == text == text.strip():  # the usual case, and it needs no pattern compiled
+        return 0, len(text)
     words = r"\s+".join(map(re.escape, quoted.split()))
     found = re.search(rf"(?<![a-z0-9])(?:{words})(?![a-z0-9])", text, re.IGNORECASE)
     return found.span() if found else None
