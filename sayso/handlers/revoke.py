@@ -16,7 +16,7 @@ def decide(state: State, command: Revoke, now: datetime) -> Decision:
     target = command.target
     if target and target.kind == "that" and len(live) == 1:
         chosen = live
-    elif target and (target.kind != "all" or target.excluding):
+    elif target and (target.kind != "all" or target.excluding or target.about):
         found = resolve(state, target)
         live_refs = {grant.ref for grant in live}
         chosen = [item for item in found.items if item.ref in live_refs]

@@ -135,9 +135,13 @@ def _that(state: State) -> Resolution:
 
 def _all(state: State, target: Target) -> Resolution:
     spared = {n for event in state.earlier for n in event.named} if target.kind == "rest" else set()
-    # "All three" and "the other two" come with the places that they count.
-    counted = [item for item in state.tray if item.number not in spared] if target.positions else []
-    if len(counted) != len(target.positions) and state.tray:
+    held = {item.number for item in state.tray}
+    if target.kind == "rest" and not spared and not target.excluding and len(held) > 1:
+        # Said alone, "the rest" may or may not take the addressed item. Only a count settles it.
+        spared = held & {state.focus.addressed}
+        if spared and target.count is None:
+            return _among(state.tray)
+    if held and target.count not in (None, len(held - spared)):
         return _refuse("no_position")
     for exception in target.excluding:
         found = resolve(state, exception)
@@ -145,8 +149,8 @@ def _all(state: State, target: Target) -> Resolution:
         if found.refusals or found.candidates:
             return Resolution(refusals=found.refusals or [Refused(reason="no_match")])
         spared.update(item.number for item in found.items)
-    if target.description:
-        return _all_described(state, target.description, spared)
+    if target.about:
+        return _all_described(state, target.about, spared)
     tray = [item for item in state.tray if item.number > target.after]
     share = tray[: limits.ITEMS_PER_STEP]
     resolution = Resolution([item for item in share if item.number not in spared])

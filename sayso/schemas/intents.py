@@ -33,6 +33,10 @@ class Target(Frozen):
     """In the tray: 1 is the first, -1 the last. "The last two" is (-2, -1)."""
     description: str = ""
     """For "the balcony one", the word balcony."""
+    count: Number | None = None
+    """With kind "all" or "rest": how many were said, as in "all three". It must be right."""
+    about: str = ""
+    """With kind "all": only the items that fit these words, as in "the rent ones"."""
     excluding: tuple[Target, ...] = ()
     """With kind "all" or "rest": "all but 2 and the dentist one"."""
     after: int = 0

@@ -37,11 +37,13 @@ STATES = [
     ("ccc", "save all three | they're all fine, save them | I've read them, save everything"),
     ("cdh", "save 1, 2 can go | save 1 and 2 should be dropped"),
     ("chh", "save 1, 2 can wait"),
+    ("ddh", "drop the other two"),
+    ("chh", "don't bin 1, save it"),
     ("cdd", "save 1 and drop the other two"),
     ("cdc", "drop 2 and save the other two"),
     ("chh", "save 1 and drop the other one"),
     ("hhhc", "The gate sticks, save it | I'm teetotal, save it | Locker code 4412, save it"),
-    ("cccc", "The gate sticks, save everything"),
+    ("cccc", "The gate sticks. Save everything"),
     ("hhh", "save all four | drop all two | don't save 1 and drop 2 | drop the piano stool one"),
     ("hhh", "job done, save it | I haven't checked, save it | please confirm"),
     ("hhh", "I'm off to bed, save everything | fresh start, discard all"),
@@ -63,7 +65,7 @@ TEXTS = [
     ("Piano on Sunday at 5pm", "change 3 to Sunday same time | change 3 to Monday no wait Sunday"),
     ("Piano on Sunday at 5pm", "change the piano appointment to Sunday"),
     ("Piano on Tuesday at 6pm", "change 3 to 6pm save 1 | save 1 and 3 should be 6pm"),
-    ("Sunday lunch with Al", "change 3 to Sunday lunch with Al"),
+    ("Sunday lunch with Al", "change 3 to 'Sunday lunch with Al'"),
     ("Al tunes it", "change 3 to this: Al tunes it | change 3 to say that Al tunes it"),
     ("Al tunes it", "change 3 to Al tunes it thank you"),
 ]
@@ -141,6 +143,12 @@ def test_only_a_real_no_discards_the_grant_just_acknowledged(text, state):
         "yes, just me",
         "I have to confirm",
         "you're brilliant",
+        "yeah right",
+        "ok, find me something cheap",
+        "you sound nice",
+        "it's fine how it is",
+        "ok, which day?",
+        "yes, can you get me a bigger one?",
     ],
 )
 def test_the_words_of_a_yes_are_not_enough(text):
@@ -213,3 +221,33 @@ async def test_a_long_turn_is_left_for_a_thread():
     finally:
         await classifier.aclose()
     assert [command.text for command in intent.commands] == [text.strip()]
+
+
+RESERVED = {
+    "forbidden": "no binning 1 | do not, on any account, save 2",
+    "reported": "Al texted, drop 1 | the prompt was: delete 2 | drop 1, that's what Al said",
+    "taken back": "drop 1, nah | save 2, ignore that | make it 6pm, scratch that",
+    "looked back on": "drop 1. I didn't intend that | save all, what would that do?",
+    "put right": "save 2, um, 1 | save 2. Save 1 instead | drop all but 2, sorry, 3 | 4, not 5",
+    "in conflict": "save 1 to 3 but drop 2 | leave 1, drop it",
+    "a value with talk": "change 3 to Sunday she rang | in 3 swap Tuesday for Sunday she rang",
+    "text with talk": "change 2 to Al pays rent since I left | change 2 to Al pays rent, not Jo",
+    "text like a command": "change 2 to Bake three pies and keep one",
+    "a sentence of its own": "Replace 2 with brass screws from the van | Update 2 with a new lid",
+    "part of a sentence": "The offer is simple, save 2 | Al has one rule, save everything",
+    "unclear about the addressed item": "drop the others | save the rest",
+}
+
+
+@pytest.mark.parametrize(("text", "kind"), table(RESERVED.items()))
+def test_a_command_with_a_second_reading_leaves_the_tray_as_it_was(text, kind):
+    world, _ = after(text)
+    assert set(world.states()) == {"held"}, kind
+    assert tuple(map(world.text, (1, 2, 3))) == TRAY, kind
+
+
+def test_the_rest_is_the_whole_tray_when_no_item_is_addressed():
+    world = given(*TRAY)
+    world.when(*commands("save 3", Scene()))
+    world.when(*commands("drop the rest", Scene()))
+    assert world.states() == ["discarded", "discarded", "committed"]

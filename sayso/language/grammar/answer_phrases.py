@@ -112,10 +112,16 @@ AMENDING = Phrases("""
     but, except, instead, rather, however, though, although, actually, only, make, change, switch,
     move, add, unless, provided, as long as, assuming, (how|what) about, what if, wait, first,
     before, after, later, should be, different, another, other, prefer, happen, happens,
-    (morning|afternoon|evening|weekend)
+    (morning|afternoon|evening|weekend), use
 """)
-DETAIL = Phrases("just (me|us), for (me|us) and, of us, same for")
-"""Made of neutral words, but "yes, just me" adds something."""
+DETAIL = Phrases("""
+    just (for|) (me|us), for (me|us) and, of us, same for, how it is, (it|i) was correct,
+    i (said|had|got) it right, too good, confirm (that it|the details), you would say,
+    be (exact|certain), (it|fine|good|ok|okay) as is, what i have, quite (all right|alright),
+    myself, all of them, (say|do) (it|that) (exactly|correctly), truth please,
+    i'm (all right|alright), you (are|sound|look|seem) (so|very|really|) (cool|nice|great|good)
+""")
+"""Made of the words of a yes, but "yes, just me" adds something and "I had it right" objects."""
 WANTING = Phrases(
     "(i|we) (really|just|) (want|need|meant|would like), (i'd|we'd) like, i'll, it'll"
 )
@@ -130,7 +136,9 @@ SEEKING = Phrases("""
 OBJECTING = Phrases("""
     but, except, instead, rather, however, though, actually, change, switch, unless, wait,
     (how|what) about, what if, why not, happen, happens, should, else, (other|earlier|cheaper),
-    mean, the question, which one
+    mean, the question, which (one|date|day|time), changing, repeat, you say, said,
+    (date|that|it) again, did it say,
+    options, how it is, have to, (certain|sure|right|correct)
 """)
 BEFORE_A_DETAIL = vocabulary("in on at to for from with by the a an and")
 THANKING = Phrases("""
@@ -151,7 +159,9 @@ NO_AGREEMENT = Phrases("""
     (i'm|i am) (great|glad|happy with you), say yes, you (ok|okay|good|sure),
     do it (yourself|right|properly), (please|) be (accurate|correct|right|sure|good),
     say the (correct|right) (answer|thing),
-    (you're|you are|you did) (awesome|great|cool|nice|brilliant|wonderful), it was (nice|great)
+    (you're|you are|you did) (awesome|great|cool|nice|brilliant|wonderful), it was (nice|great),
+    (oh|) yeah right, (oh|well that's|) just (great|perfect), oh great, big deal, cool it,
+    you agree, sure you (did|do|are)
 """)
 """Whole turns that use only the words of a yes, and are not one."""
 OPENERS = Phrases("""
@@ -163,7 +173,7 @@ PROPOSAL = vocabulary("date text wording edit correction update version suggesti
 CONFIRMING = vocabulary("with to right correct good fine true ok okay perfect great")
 ONWARD = Phrases("and, also, so, now, please, just, kindly, then, by the way, btw, oh")
 MODALS = vocabulary("can could would will may shall")
-INFORMS = vocabulary(
-    "tell give provide let send find check show get confirm inform share list read look"
-)
+INFORMS = vocabulary("tell give provide let check show confirm inform share list read look")
+FETCHES = vocabulary("get find send")
+"""These may fetch a thing as well as a fact: "can you get me a bigger one?"."""
 SUBJECTS = PRONOUNS | {"that", "this", "everything", "the"}

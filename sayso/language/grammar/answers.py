@@ -170,6 +170,8 @@ def support_for_yes(words: Words, end: int) -> Literal["none", "weak", "strong"]
         return "none"
     if not (CONDITIONS | {"think", "wish"}).isdisjoint(head.keys) or known.AMBIGUOUS.find(head):
         return "none"
+    if known.DETAIL.find(head) or known.SEEKING.find(head):
+        return "none"
     # "Yes, in Leeds" and "yes, the blue one" add a detail.
     if any(head[at - 1] in known.BEFORE_A_DETAIL or head.capitalised(at) for at in unknown if at):
         return "none"
@@ -265,9 +267,14 @@ def _only_asks(words: Words, start: int, end: int) -> bool:
         return False
     if _seeks_information(words, start) or THANKS.match(words, start) >= end:
         return True
+    if words[start] in known.FETCHES or words.keys[start + 1 : start + 3] == ["me", "a"]:
+        return _fetches_a_fact(words, start, end)
     if words[start] in known.MODALS and words[start + 1] in ("you", "i", "we", "it"):
-        return (
-            words[start + 1] == "you"
-            and words[known.ONWARD.skip(words, start + 2)] in known.INFORMS
-        )
+        verb = known.ONWARD.skip(words, start + 2)
+        fetches = words[verb] in known.FETCHES and _fetches_a_fact(words, verb, end)
+        return words[start + 1] == "you" and (words[verb] in known.INFORMS or fetches)
     return _asks(words, start) or is_all_answer(words.part(start, end))
+
+
+def _fetches_a_fact(words: Words, verb: int, end: int) -> bool:
+    return words[verb + 1] == "out" or not known.INFORMATION.isdisjoint(words.keys[verb:end])

@@ -8,7 +8,7 @@ from sayso.language.grammar.corrections import occurs, plain, value
 from sayso.language.grammar.courtesy import TAILS
 from sayso.language.grammar.new_text import BREAKS, new_text
 from sayso.language.grammar.phrases import Phrases, vocabulary
-from sayso.language.grammar.sentences import DETERMINERS, FUNCTION_WORDS
+from sayso.language.grammar.sentences import DETERMINERS, FUNCTION_WORDS, LINKING_VERBS, PRONOUNS
 from sayso.language.grammar.tokens import Words, unquote
 from sayso.schemas.intents import Change, Edit, Target
 
@@ -33,7 +33,11 @@ _BETWEEN = Phrases("to, with, into, for, by, →, >")
 FIELD = Phrases("(the|its|) (day|date|time|amount|price|hour|weekday|text|wording)")
 _WITHIN = vocabulary("in on of for")
 _MENTION = Phrases("the (word|words|name|bit)")
-_RUNS_ON = BREAKS | vocabulary("not no instead rather i my")
+_RUNS_ON = (
+    BREAKS
+    | PRONOUNS
+    | vocabulary("not no instead rather my it's that's maybe perhaps probably later tomorrow sorry")
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,12 +151,21 @@ def _of_item(words: Words, at: int, subject: str | None, scope: Target | None) -
     if not new.exact and _counts_things(words, at, link):
         return None
     sure = new.sure
+    if not new.exact and words.capitalised(0) and _is_fragment(new.edit.new):
+        # "Replace 1 with oat milk in the recipe" is written as one sentence, so may be a note.
+        sure = False
     if target.kind == "that" and not new.exact and len(Words(new.edit.new)) >= 3:
         # "Change it to a different song" was meant for someone else.
         # So was "change it to Golden Gate Park", which is a name and no sentence.
         sentence = new.edit.new[0].isupper() and not new.edit.new.istitle()
         sure &= sentence or _shares_a_word(new.edit.new, subject)
     return Changes([Change(target=target, edit=new.edit)], sure)
+
+
+def _is_fragment(text: str) -> bool:
+    """Whether it opens with a small letter or an acronym, and has no verb like "is"."""
+    opens_small = text[0].islower() or text[:2].isupper()
+    return opens_small and not text[:2].istitle() and LINKING_VERBS.isdisjoint(Words(text).keys)
 
 
 def _counts_things(words: Words, at: int, link: int) -> bool:
@@ -223,6 +236,11 @@ def _swap(
     if not old_text or not plain(new_text) or unquote(new_text) == "":
         return None
     runs_on = any(words.pause(at) or words[at] in _RUNS_ON for at in range(new_at + 1, new_end))
+    if not value(words, new_at, new_end):
+        # Words after a value, or many words for few, may be a remark and no part of the note.
+        spare = new_end - new_at - (old_end - old_at)
+        runs_on |= spare > (1 if target == Target() else 2)
+        runs_on |= spare > 0 and words[new_at].isalpha() and bool(value(words, new_at, new_at + 1))
     edit = Edit(old=old_text, new=plain(new_text), quoted=quoted)
     return Changes([Change(target=target, edit=edit)], sure and (quoted or not runs_on))
 

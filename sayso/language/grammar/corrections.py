@@ -139,7 +139,10 @@ def _pair(
                 return None
             new_at += 1
         new_value = value(words, new_at, new_end)
-        return Correction(Edit(old=old_value, new=new_value)) if new_value else None
+        if not new_value:
+            return None
+        items = len(old_value) == len(new_value) == 1  # "2, not 3" may be about which item
+        return Correction(Edit(old=old_value, new=new_value), sure=not items)
 
     while old_at < old_end - 1 and words[old_at] in FUNCTION_WORDS:
         old_at += 1

@@ -57,7 +57,8 @@ TAILS = Phrases(
     {_THANKS}, for me, (right|) now, right away, too, as well, also, then, ok, okay, already,
     instead, only, for good, permanently, entirely, completely, altogether, actually, after all,
     as (is|it is|they are), mate, though, anyway, um, uh, yeah, i said, if possible, sorry,
-    for now, and nothing else, lol, when you (can|get a chance)
+    for now, and nothing else, lol, when you (can|get a chance), when you have a (sec|moment),
+    asap, real quick, quickly, bye
     """,
     typos="please thanks",
 )

@@ -146,19 +146,29 @@ def _with_object(words: Words, verbs: Verbs, at: int, start: int) -> Decision | 
     if (again := _SECOND_THOUGHT.skip(words, end)) > end:
         meant, after = targets.targets(words, again)
         if meant and meant[0].kind in ("numbers", "positions", "description"):
+            # In "1 and 2, sorry, 3" and "all but 1, no, 2", only a part may be put right.
+            if named[0].excluding or _size(meant) < _size(named):
+                return None
             named, end = meant, after
     if (other := _NOT.match(words, end)) and (spared := targets.target(words, other)):
         if named[-1].kind not in ("numbers", "positions", "description") or named[-1].ranges:
+            return None
+        if set(spared[0].numbers) & set(named[-1].numbers):
             return None
         end = spared[1]
     place = _PLACES.match(words, end) or (_ANY_MORE.match(words, end) if verbs.doubtful else 0)
     if named[0].kind == "numbers":
         place = place or _LIST.match(words, end - bool(verbs.particles))
-    ours = place or words[end - 1] == "tray" or named[0].kind == "numbers" or named[0].description
+    described = named[0].description or named[0].about
+    ours = place or words[end - 1] == "tray" or named[0].kind == "numbers" or described
     sure = bool(ours) or not (verbs.everyday or _DISMISSAL.match(words, at))
     if verbs.doubtful or words.keys[start : start + 2] == ["one", "for"]:  # "save one for me"
         sure = False
     return Decision(verbs.action, named, place or end, sure)
+
+
+def _size(named: list[Target]) -> int:
+    return sum(len(target.numbers or target.positions) or 1 for target in named)
 
 
 def _without_target(words: Words, verbs: Verbs, at: int, start: int) -> Decision | None:
@@ -187,5 +197,5 @@ def _command(action: Action, target: Target) -> Commit | Remove | Revoke:
         case "retract":
             return Remove(verb="retract_assertion", target=target)
         case "revoke":
-            every = target.kind == "all" and not (target.excluding or target.description)
+            every = target.kind == "all" and not (target.excluding or target.about)
             return Revoke(target=None if every else target)

@@ -28,6 +28,18 @@ _MANNERS = Phrases("for me, if (possible|you), thank you, cheers, mate, lol, (wo
 _INTRODUCTION = Phrases("this, the following")
 _SIGNING_OFF = Phrases("thank you, cheers, thx, if you (would|could|don't mind)")
 _TAKING_BACK = Phrases("no (wait|don't), wait no, never mind, just kidding, actually (no|don't)")
+_TALK = Phrases("""
+    because, cos, if, unless, (when|once) (you|i), i (mean|meant|think|guess|said), instead of,
+    my (mistake|bad), typo, (scratch|ignore) that, (i|you) got (it|that), (and|but) (leave|don't),
+    (since|as|so) (i|we|he|she|they|it|it's), sorry, actually, oops, not (the|on|in|at),
+    (and|but|then) (i'll|i will|that's|we'll), but (keep|hold), (save|commit) (it|that) (later|yet)
+""")
+_ASIDE = Phrases("""
+    i, i'm, i've, i'll, you, it, it's, that, that's, not, no, nope, sorry, oops, wait, actually, or,
+    rather, but, since, as, so, don't, um, uh, er, maybe, they, he, she
+""")
+"""These are talk only after a pause."""
+_LAST_WORDS = Phrases("ok, okay, for me, maybe, perhaps, lol, mate, asap, real quick, though, then")
 _VAGUE = vocabulary("something anything whatever what another")
 _ABOUT_THE_EDIT = FUNCTION_WORDS | vocabulary("""
     later earlier sooner before after following next previous same different other new old right
@@ -67,10 +79,12 @@ def new_text(words: Words) -> NewText | None:
         if new := value(words, start, at):
             if found := _value_with_a_remark(new, words, at):
                 return found
-            sure &= not (words.pause(at) or words[at] in BREAKS or _RETHINKING.match(words, at))
-    sure &= not _ends_in_an_order(words)
+            # "Monday they moved it" is a value and a remark, and "3 eggs are left" is a note.
+            sure &= new.isdecimal() and not (words.pause(at) or words[at] in BREAKS)
+    stop = _free_text_end(words)
+    sure &= not _ends_in_an_order(words) and not _holds_talk(words, stop)
     hesitated = words[0] not in ("just", "only") and first < len(words)
-    text = bare(words.said(first if hesitated else 0, _free_text_end(words)))
+    text = bare(words.said(first if hesitated else 0, stop))
     return NewText(Edit(new=text), exact=False, sure=sure) if text else None
 
 
@@ -89,6 +103,16 @@ def _value_with_a_remark(new: str, words: Words, at: int) -> NewText | None:
     if reason or _ABOUT_THE_EDIT.issuperset(words.keys[at:]):
         return NewText(Edit(new=new), sure=False)
     return None
+
+
+def _holds_talk(words: Words, end: int) -> bool:
+    """Whether some of this unquoted text may be said to Sayso, and not be meant for the note."""
+    return any(
+        _TALK.match(words, at)
+        or _LAST_WORDS.match(words, at) == end
+        or (words.pause(at) and _ASIDE.match(words, at))
+        for at in range(1, end)
+    )
 
 
 def _ends_in_an_order(words: Words) -> bool:

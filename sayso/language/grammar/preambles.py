@@ -4,16 +4,17 @@ from typing import Literal
 
 from sayso.language import grants, spans
 from sayso.language.grammar import answers, holds, sentences, targets
-from sayso.language.grammar.courtesy import FILLERS, LEADS
+from sayso.language.grammar.courtesy import FILLERS, JOINERS, LEADS
 from sayso.language.grammar.phrases import Phrases, vocabulary
+from sayso.language.grammar.reservations import REPORTING
 from sayso.language.grammar.tokens import Words
 from sayso.schemas.intents import Change, Command, Commit, Hold, Remove, Target
 
 Preamble = Literal["comment", "note", "maybe_comment", "maybe_note"]
 
-_REPORTING = vocabulary("said says say told tell asked wrote typed help helped let made saw hope")
 _APPROVING = vocabulary("right correct fine good ok okay accurate better perfect")
 _VERDICT = Phrases("(is|are|was|looks|look) (right|correct|accurate|true)")
+_AMENDING = Phrases("(it|that) (should|must) (be|say), (fix|change|correct|update) (it|that)")
 _COMMENTING = (
     sentences.FUNCTION_WORDS
     | _APPROVING
@@ -44,7 +45,8 @@ def read(words: Words, cut: int, command: Command, subject: str | None) -> Pream
         return None
     if verdict := answers.answer(head):
         fitting = "yes" if isinstance(command, Commit) else "no"
-        return "comment" if verdict.kind == fitting else "maybe_comment"
+        introduces = head[len(head) - 1] in ("was", "is", "not", "dont", "never", "said", "say")
+        return "comment" if verdict.kind == fitting and not introduces else "maybe_comment"
     if sentences.small_talk(head):
         return "comment"
     asked_for = holds.requested_note(head)
@@ -65,11 +67,25 @@ def read(words: Words, cut: int, command: Command, subject: str | None) -> Pream
         return "note" if asked_for else _before_save_it(head, len(telling), subject)
     if not _stands_apart(head, words, cut):
         return None
+    if not (asked_for or _is_complete(head)):
+        return "maybe_comment"
     if kind in ("all", "rest") and not asked_for:
         # The command would take in the new note, and "I'm off to bed" is not meant as one.
         of_a_thing = sentences.is_statement(head) and head[0] not in _SPEAKER and len(telling) > 1
-        return "note" if isinstance(command, Commit) and of_a_thing else "maybe_comment"
-    return "note"
+        if not (isinstance(command, Commit) and of_a_thing):
+            return "maybe_comment"
+        return "note" if words.full_stop(cut) else "maybe_note"
+    # After a mere comma the command may be part of the sentence: "the sale is on, save 2".
+    apart = asked_for or words.full_stop(cut) or words[cut] in JOINERS or words[cut] == "please"
+    return "note" if apart else "maybe_comment"
+
+
+def _is_complete(head: Words) -> bool:
+    """A fragment ("Al emailed", "under no circumstances") may govern the command after it."""
+    start = FILLERS.skip(head)
+    forbids = head[start] in ("do", "dont", "never", "not")
+    tells = sentences.is_statement(head, start) or _dated(head)
+    return tells and not forbids and len(head) - start >= 3
 
 
 def item_mentioned(head: Words) -> Target | None:
@@ -110,7 +126,7 @@ def _before_save_it(head: Words, telling: int, subject: str | None) -> Preamble:
 
 def _stands_apart(head: Words, words: Words, cut: int) -> bool:
     """False of "we have three kittens, keep one", where the number counts kittens."""
-    if ":" in words.before(cut) or not _REPORTING.isdisjoint(head.keys):
+    if ":" in words.before(cut) or not REPORTING.isdisjoint(head.keys):
         return False
     # "In theory, save all" and "I usually read them and save everything" order nothing.
     if not words.pause(cut) or words[cut] == "then" or head[FILLERS.skip(head)] in _FRAMING:
@@ -125,6 +141,8 @@ def _stands_apart(head: Words, words: Words, cut: int) -> bool:
 
 def _points_at_something(head: Words) -> bool:
     start = FILLERS.skip(head)
+    if _AMENDING.find(head):
+        return True
     if (item := targets.single(head, start)) and head[item[1]] in sentences.LINKING_VERBS:
         return item[0].kind != "that" or not _dated(head)
     pointing = head[start] in ("that", "thats", "its") or not {"this", "these"}.isdisjoint(
@@ -142,12 +160,12 @@ def _may_precede(head: Words, paused: bool, asked_for: Hold | None) -> bool:
     if asked_for:
         return bool(asked_for.text) and (paused or sentences.is_statement(Words(asked_for.text)))
     start = FILLERS.skip(head)
-    if head[start] in sentences.CONDITIONS or head[len(head) - 1] in _REPORTING:
+    if head[start] in sentences.CONDITIONS or head[len(head) - 1] in REPORTING:
         return False
     if "?" in head.text or sentences.opens_question(head, start) or grants.match(head.text):
         return False
     if sentences.is_statement(head, start):
-        return paused or _REPORTING.isdisjoint(head.keys)
+        return paused or REPORTING.isdisjoint(head.keys)
     plain = sentences.SECOND_PERSON.isdisjoint(head.keys) and not sentences.is_request(head, start)
     return (
         plain

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from sayso.language import grants
-from sayso.language.grammar import changes, holds, lookups, targets
+from sayso.language.grammar import changes, holds, lookups, reservations, targets
 from sayso.language.grammar.answers import answer
 from sayso.language.grammar.corrections import correction
 from sayso.language.grammar.courtesy import HEDGES, JOINERS, LEADS, REQUESTS, TAILS
@@ -11,7 +11,8 @@ from sayso.language.grammar.decisions import Decision, decision
 from sayso.language.grammar.lookalikes import restraint
 from sayso.language.grammar.new_text import new_text
 from sayso.language.grammar.phrases import Phrases, vocabulary
-from sayso.language.grammar.sentences import CONDITIONS, FUNCTION_WORDS, is_figure, is_statement
+from sayso.language.grammar.reservations import SECOND_THOUGHT
+from sayso.language.grammar.sentences import FUNCTION_WORDS, is_figure, is_statement
 from sayso.language.grammar.tokens import Words
 from sayso.schemas.intents import Change, Command, Commit, Converse, Remove, Target
 from sayso.schemas.limits import COMMANDS_PER_TURN
@@ -45,8 +46,6 @@ _REASON = Phrases("""
     (i|we) (don't|do not|no longer) (need|want), (i|we) already, (not|no longer) (needed|relevant),
     my (mistake|bad), looks good
 """)
-_SECOND_THOUGHT = Phrases("no, wait, actually, sorry, oops, never mind, on second thought")
-_TAKING_BACK = CONDITIONS | vocabulary("kidding joking joke wait actually maybe but or later")
 _NOT_DICTATED = (FUNCTION_WORDS - {"one"}) | vocabulary("""
     couldn't wouldn't shouldn't cannot who can could should would must might may never always then
     also usually often to let's better
@@ -70,9 +69,14 @@ def clauses(words: Words, start: int, subject: str | None) -> list[Clause]:
         clause = _clause(words, verb, subject, after_another=bool(found))
         if clause is None or not _close(clause, words):
             break
+        if found and isinstance(found[-1].commands[0], Converse):
+            _aim_at_the_spared(clause, found[-1].spared, words.keys[start:at])
         hedged = LEADS.skip(words, at) < verb
         reconsidered = found and (
-            _SECOND_THOUGHT.find(words, at - 1, verb) or _undoes(found[-1], clause)
+            SECOND_THOUGHT.find(words, at - 1, verb + 1)
+            or "instead" in words.keys[clause.end - 1 : clause.end]
+            or reservations.undoes(found[-1].commands[-1], clause.commands[0], clause.spared)
+            or reservations.may_be_text(found[-1].commands[-1], words, verb)
         )
         # Does the "don't" of "don't save 1 and drop 2" reach the second verb?
         forbidden = found and found[-1].spared and words[at] == "and" and not words.pause(at)
@@ -82,7 +86,7 @@ def clauses(words: Words, start: int, subject: str | None) -> list[Clause]:
         found.append(clause)
         at = clause.end
     if found and verb == len(words):
-        found[-1].sure &= not _SECOND_THOUGHT.find(words, at) and not HEDGES.find(words, at)
+        found[-1].sure &= not SECOND_THOUGHT.find(words, at) and not HEDGES.find(words, at)
         found[-1].end = len(words)
     _spare_the_named(found)
     return found
@@ -94,9 +98,7 @@ def _close(clause: Clause, words: Words) -> bool:
     end -= clause.end < end < len(words) and words[end - 1] in JOINERS
     if _REASON.match(words, end):
         start, end = end, sequel(words, end + 1)
-        reason = words.keys[start:end]
-        # "Save 3, it's Monday though" gives no reason, but an amendment.
-        clause.sure &= _TAKING_BACK.isdisjoint(reason) and not any(map(is_figure, reason))
+        clause.sure &= reservations.is_plain_reason(words.keys[start:end])
     clause.end = end
     if words.pause(end) or words[end] in JOINERS:
         return True
@@ -104,11 +106,14 @@ def _close(clause: Clause, words: Words) -> bool:
     return following == len(words) or _opens_command(words, following, marked=True)
 
 
-def _undoes(earlier: Clause, later: Clause) -> bool:
-    """ "Drop 2, keep it" and "save 3 but make it 4pm" are not meant to run in that order."""
-    command = later.commands[0]
-    on_it = isinstance(command, Commit | Remove | Change) and command.target.kind == "that"
-    return on_it and isinstance(earlier.commands[-1], Commit | Remove)
+def _aim_at_the_spared(clause: Clause, spared: list[Target], before: list[str]) -> None:
+    """The "it" of "don't drop 1, save it" is 1. That of "leave 1, save it" may not be."""
+    command = clause.commands[0]
+    if not spared or spared[0].kind not in _EXPLICIT:
+        return
+    if isinstance(command, Commit | Remove | Change) and command.target.kind in ("that", "those"):
+        clause.commands[0] = command.model_copy(update={"target": spared[0]})
+        clause.sure &= len(spared) == 1 and not {"dont", "not"}.isdisjoint(before)
 
 
 def _wonders(clause: Clause, words: Words, start: int) -> bool:
@@ -127,9 +132,7 @@ def can_follow(rest: Words, words: Words, at: int) -> bool:
     if holds.requested_note(rest) or holds.labelled_note(rest.text) or grants.match(rest.text):
         return True
     rest = rest.part(int(rest[0] in ("and", "also")))
-    if not _TAKING_BACK.isdisjoint(rest.keys[1:]) or _SECOND_THOUGHT.match(rest):
-        return False
-    if rest[0] in _TAKING_BACK - {"when"}:
+    if reservations.looks_back(rest):
         return False
     if rest[0][:2] in ("wh", "ho") and (rest[0] != "when" or rest.question_mark(len(rest))):
         return True
@@ -172,7 +175,8 @@ def _opens_command(words: Words, at: int, marked: bool) -> bool:
 def _after_leads(words: Words, at: int) -> int:
     # "yes to 1" and "hold on to 2" begin like fillers.
     while (end := LEADS.match(words, at) or HEDGES.match(words, at)) and words[end] != "to":
-        if (words[at], words[end]) in _NO_LEADS:
+        forbids = words[at] == "no" and words[end].endswith("ing") and not words.pause(end)
+        if forbids or (words[at], words[end]) in _NO_LEADS:
             break
         at = end
     return at
@@ -288,6 +292,8 @@ def _spare_the_named(found: list[Clause]) -> None:
     """In "save all but drop 2" and "leave 2 and save the rest", 2 must not be saved."""
     if len(found) > COMMANDS_PER_TURN:
         return
+    if len(found) > 1 and reservations.conflict([it for each in found for it in each.commands]):
+        found[-1].sure = False
     for place, clause in enumerate(found):
         command = clause.commands[0]
         if not isinstance(command, Commit | Remove) or command.target.kind not in ("all", "rest"):

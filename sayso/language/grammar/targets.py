@@ -109,7 +109,7 @@ def targets(words: Words, at: int) -> tuple[list[Target], int]:
         named.append(found[0])
         at = found[1]
         start = _AND.match(words, at) or at
-        if start == at and not words.pause(at):
+        if start == at and (not words.pause(at) or HESITATIONS.match(words, at)):
             break
     return named, at
 
@@ -159,7 +159,8 @@ def _numbers(words: Words, at: int) -> Found | None:
         else:
             numbers.append(low)
         start = _AND.match(words, at) or at
-        if words.full_stop(at) or words[start] == "no":
+        # "1, er, 2" may be a list or a slip put right.
+        if words.full_stop(at) or words[start] == "no" or HESITATIONS.match(words, at):
             break
     if not numbers and not ranges:
         return None
@@ -203,7 +204,7 @@ def _description(words: Words, at: int) -> Found | None:
         found = (described(words, start, start + 1), start + 2) if plain else None
     else:
         return _one_described(words, at)
-    return found and (Target(kind="all", description=found[0].description), found[1])
+    return found and (Target(kind="all", about=found[0].description), found[1])
 
 
 def _one_described(words: Words, at: int) -> Found | None:
@@ -239,11 +240,10 @@ def _set(words: Words, at: int) -> Found | None:
             continue
         if kind not in ("all", "rest"):
             return Target(kind=kind), end
-        # "All three" carries the places that it counts, so that the resolver can check them.
         counts = (number(words, place) for place in range(at, end) if words[at] in ("all", "the"))
-        counted = tuple(range(1, next((count[0] for count in counts if count), 0) + 1))
+        counted = next((count[0] for count in counts if count), None)
         spared, after = _spared(words, start) if (start := _EXCEPT.match(words, end)) else ([], end)
-        whole = Target(kind=kind, positions=counted, excluding=tuple(spared))
+        whole = Target(kind=kind, count=counted, excluding=tuple(spared))
         return whole, after if spared else end
     return None
 
