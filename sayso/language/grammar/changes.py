@@ -151,7 +151,12 @@ def _of_item(words: Words, at: int, subject: str | None, scope: Target | None) -
     if not new.exact and _counts_things(words, at, link):
         return None
     sure = new.sure
-    if not new.exact and words.capitalised(0) and _is_fragment(new.edit.new):
+    if (
+        not new.exact
+        and words.capitalised(0)
+        and words[0] != "change"
+        and _is_fragment(new.edit.new)
+    ):
         # "Replace 1 with oat milk in the recipe" is written as one sentence, so may be a note.
         sure = False
     if target.kind == "that" and not new.exact and len(Words(new.edit.new)) >= 3:

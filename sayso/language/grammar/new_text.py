@@ -29,7 +29,8 @@ _INTRODUCTION = Phrases("this, the following")
 _SIGNING_OFF = Phrases("thank you, cheers, thx, if you (would|could|don't mind)")
 _TAKING_BACK = Phrases("no (wait|don't), wait no, never mind, just kidding, actually (no|don't)")
 _TALK = Phrases("""
-    because, cos, if, unless, (when|once) (you|i), i (mean|meant|think|guess|said), instead of,
+    (because|cos|if|unless) (i|you|that|that's|it's|possible|not|so|we|they|he|she),
+    (when|once) (you|i), i (mean|meant|think|guess|said), instead of,
     my (mistake|bad), typo, (scratch|ignore) that, (i|you) got (it|that), (and|but) (leave|don't),
     (since|as|so) (i|we|he|she|they|it|it's), sorry, actually, oops, not (the|on|in|at),
     (and|but|then) (i'll|i will|that's|we'll), but (keep|hold), (save|commit) (it|that) (later|yet)
@@ -39,6 +40,7 @@ _ASIDE = Phrases("""
     rather, but, since, as, so, don't, um, uh, er, maybe, they, he, she
 """)
 """These are talk only after a pause."""
+_REMARKING = vocabulary("i me you it it's its they he she we that that's please wrong right better")
 _LAST_WORDS = Phrases("ok, okay, for me, maybe, perhaps, lol, mate, asap, real quick, though, then")
 _VAGUE = vocabulary("something anything whatever what another")
 _ABOUT_THE_EDIT = FUNCTION_WORDS | vocabulary("""
@@ -79,8 +81,11 @@ def new_text(words: Words) -> NewText | None:
         if new := value(words, start, at):
             if found := _value_with_a_remark(new, words, at):
                 return found
-            # "Monday they moved it" is a value and a remark, and "3 eggs are left" is a note.
-            sure &= new.isdecimal() and not (words.pause(at) or words[at] in BREAKS)
+            # "Monday they moved it" is a value and a remark, and "Sunday lunch with Al" is a note.
+            breaks = words.pause(at) or words[at] in BREAKS or _RETHINKING.match(words, at)
+            goes_on = words[at] == "is" or words[at] not in FUNCTION_WORDS
+            told = goes_on and len(words) - at > 1 and not _REMARKING & set(words.keys[at:])
+            sure &= not breaks and (new.isdecimal() or told)
     stop = _free_text_end(words)
     sure &= not _ends_in_an_order(words) and not _holds_talk(words, stop)
     hesitated = words[0] not in ("just", "only") and first < len(words)
@@ -108,7 +113,7 @@ def _value_with_a_remark(new: str, words: Words, at: int) -> NewText | None:
 def _holds_talk(words: Words, end: int) -> bool:
     """Whether some of this unquoted text may be said to Sayso, and not be meant for the note."""
     return any(
-        _TALK.match(words, at)
+        (_TALK.match(words, at) and not (words[at] == "not" and words[at - 1] in LINKING_VERBS))
         or _LAST_WORDS.match(words, at) == end
         or (words.pause(at) and _ASIDE.match(words, at))
         for at in range(1, end)
