@@ -65,7 +65,10 @@ TEXTS = [
     ("Piano on Sunday at 5pm", "change 3 to Sunday same time | change 3 to Monday no wait Sunday"),
     ("Piano on Sunday at 5pm", "change the piano appointment to Sunday"),
     ("Piano on Tuesday at 6pm", "change 3 to 6pm save 1 | save 1 and 3 should be 6pm"),
-    ("Sunday lunch with Al", "change 3 to 'Sunday lunch with Al'"),
+    ("Sunday lunch with Al", "change 3 to Sunday lunch with Al"),
+    ("buy milk and eggs", "Change 3 to buy milk and eggs"),
+    ("The key is not in the shed", "change 3 to The key is not in the shed"),
+    ("Call the vet if the cough lasts", "change 3 to Call the vet if the cough lasts"),
     ("Al tunes it", "change 3 to this: Al tunes it | change 3 to say that Al tunes it"),
     ("Al tunes it", "change 3 to Al tunes it thank you"),
 ]
