@@ -45,7 +45,7 @@ def document(stream_prefix: str) -> dict[str, Any]:
         channels[stream] = {
             "address": f"{stream_prefix}:{stream}",
             "description": (
-                f"A Redis stream, internal to Sayso, written by {writer} and read by {reader}."
+                f"A Redis stream, written by {writer} and read by {reader}."
                 " An entry's one field, `json`, holds the message."
             ),
             "messages": _messages((model,)),
