@@ -106,11 +106,16 @@ async def pause(role, scene):
         await asyncio.sleep(0.1)
         return not await holds_entries()
 
+    async def caught_or_missed():
+        # A deadline, not a timeout: on Python 3.11 redis-py can swallow the cancellation.
+        if await holds_entries():
+            return "caught"
+        return time.monotonic() > stopped + 1 and "missed"
+
     while True:
         os.kill(victim.process.pid, signal.SIGSTOP)
         stopped = time.monotonic()
-        with suppress(TimeoutError):
-            await asyncio.wait_for(eventually(holds_entries), 1)
+        if await eventually(caught_or_missed) == "caught":
             break
         os.kill(victim.process.pid, signal.SIGCONT)  # It was stopped between two reads.
         await asyncio.sleep(0.05)
