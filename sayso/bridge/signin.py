@@ -10,6 +10,7 @@ from sayso.schemas.base import Frozen
 from sayso.schemas.turns import Id
 from sayso.settings import Settings
 from sayso.store import tokens
+from sayso.store.database import Database
 
 router = APIRouter(prefix="/v1", tags=["sign-in"])
 
@@ -25,15 +26,19 @@ class SignInLink(Frozen):
     url: str
 
 
+async def new_link(db: Database, operator: str, base_url: str) -> str:
+    code = await tokens.create(db, operator, purpose="code", lifetime=LINK_LIFETIME)
+    # In the fragment, which a browser sends to no server and so to no log.
+    return f"{base_url.rstrip('/')}/#code={code}"
+
+
 @router.post("/sign-in-links")
 async def make_link(request: Request, context: Context, caller: Caller) -> SignInLink:
     """A link that signs one browser in as the caller."""
     if caller.agent is not None:
         raise Refusal(403, "an agent cannot make a sign-in link: use the operator's own token")
-    async with context.pool.acquire() as db:
-        code = await tokens.create(db, caller.operator, purpose="code", lifetime=LINK_LIFETIME)
-    # In the fragment, which a browser sends to no server and so to no log.
-    return SignInLink(url=f"{_base_url(request, context.settings)}/#code={code}")
+    base_url = _base_url(request, context.settings)
+    return SignInLink(url=await new_link(context.pool, caller.operator, base_url))
 
 
 @router.post("/sign-in", status_code=204)
@@ -62,7 +67,7 @@ async def sign_out(request: Request, response: Response, context: Context, calle
 
 
 def _base_url(request: Request, settings: Settings) -> str:
-    return (settings.public_url or str(request.base_url)).rstrip("/")
+    return settings.public_url or str(request.base_url)
 
 
 def _cookie(request: Request, settings: Settings) -> dict[str, Any]:

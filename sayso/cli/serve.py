@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 from sayso.bridge.server import listen, own_url
-from sayso.bridge.signin import LINK_LIFETIME
+from sayso.bridge.signin import new_link
 from sayso.cli.options import add_address, add_data_dir, settings_from
 from sayso.cli.service import run_service, until_stopped
 from sayso.embedded.servers import own_servers
@@ -42,10 +42,7 @@ async def _serve(settings: Settings) -> None:
                 _contactable(settings, process.pool, url),
                 process.serve(listener, bridge=True),
             ):
-                code = await tokens.create(
-                    process.pool, settings.operator, purpose="code", lifetime=LINK_LIFETIME
-                )
-                link = f"{(settings.public_url or url).rstrip('/')}/#code={code}"
+                link = await new_link(process.pool, settings.operator, settings.public_url or url)
                 print(f"Sayso is running. Open {link}")
                 print(f"or talk in a terminal with `{_command()} chat`. Ctrl-C stops.", flush=True)
                 await until_stopped(process)
