@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from sayso.schemas.base import ItemState, Kind
 from sayso.schemas.records import Assertion, AssertionPage, Version
 from sayso.store.database import Database
-from sayso.store.items import grant_from
+from sayso.store.items import card_from
 from sayso.store.sql import sql
 
 
@@ -33,12 +33,7 @@ async def page(
         versions[row["number"]].append(Version.model_validate(dict(row)))
     assertions = tuple(
         Assertion(
-            display_number=row["number"],
-            kind=row["kind"],
-            content=row["content"],
-            version=row["version"],
-            grant=grant_from(row),
-            proposed_by=row["proposed_by"],
+            **dict(card_from(row)),
             state=row["state"],
             about_me=row["about_me"],
             # A version written between the two queries belongs to the next read.

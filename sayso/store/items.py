@@ -23,6 +23,17 @@ def grant_from(row: Record) -> Grant | None:
     )
 
 
+def card_from(row: Record) -> Card:
+    return Card(
+        display_number=row["number"],
+        kind=row["kind"],
+        content=row["content"],
+        version=row["version"],
+        grant=grant_from(row),
+        proposed_by=row["proposed_by"],
+    )
+
+
 def item_from(row: Record, engagement: str) -> Item:
     return Item._make((*_ITEM_COLUMNS(row), grant_from(row), engagement))
 
@@ -46,14 +57,4 @@ async def cards(db: Database, refs: Iterable[Ref]) -> dict[Ref, Card]:
     if not wanted:
         return {}
     rows = await db.fetch(sql("cards"), *zip(*wanted, strict=True))
-    return {
-        Ref(row["engagement_id"], row["number"], row["version"]): Card(
-            display_number=row["number"],
-            kind=row["kind"],
-            content=row["content"],
-            version=row["version"],
-            grant=grant_from(row),
-            proposed_by=row["proposed_by"],
-        )
-        for row in rows
-    }
+    return {Ref(r["engagement_id"], r["number"], r["version"]): card_from(r) for r in rows}

@@ -15,7 +15,7 @@ from sayso.schemas import limits
 from sayso.schemas.intents import Intent, Scene, Step
 from sayso.schemas.turns import Ready
 from sayso.store.database import Pool
-from sayso.store.items import item_from
+from sayso.store.items import card_from
 from sayso.store.sql import sql
 from sayso.workers.shell import Shell, step_message, unclassified
 from sayso.workers.stage import Handled, Stage, patiently
@@ -62,7 +62,7 @@ class Classify(Stage[Ready]):
         try:
             if self._classifier.wants_tray:
                 held = await self._pool.fetch(sql("tray"), key[0], limits.TRAY_SHOWN)
-                tray = tuple(item_from(item, "").card for item in held)
+                tray = tuple(map(card_from, held))
                 scene = scene.model_copy(update={"tray": tray})
             step = _first_step(row, await self._classifier.classify(row["text"], scene))
             await patiently(lambda: self._streams.publish([step]))
