@@ -3,6 +3,7 @@
 import asyncio
 import os
 import shutil
+import signal
 import tempfile
 import uuid
 from pathlib import Path
@@ -22,6 +23,11 @@ _KEPT = {"SAYSO_CACHE_DIR", "SAYSO_MODEL_DIR", "SAYSO_CHROMIUM", "SAYSO_REQUIRE_
 for _name in list(os.environ):
     if _name.startswith(("ANTHROPIC_", "SAYSO_")) and _name not in _KEPT:
         del os.environ[_name]
+
+# A shell starts a background job with Ctrl-C ignored. The processes that tests interrupt would
+# inherit that, and never stop.
+if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
