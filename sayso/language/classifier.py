@@ -50,8 +50,10 @@ class Classifier:
 
     async def classify(self, text: str, scene: Scene) -> Intent:
         """The intent by the whole path. When Claude fails, the local reading stands."""
-        reading = self._local.settle(text, scene) if len(text) <= LONG_TURN else None
-        intent = None
+        reading, intent = None, None
+        # Only with Claude does `settle` pass on a turn that the grammar can read without a thread.
+        if self._claude is not None and len(text) <= LONG_TURN:
+            reading = self._local.settle(text, scene)
         if reading is None:
             loop = asyncio.get_running_loop()
             reading, intent = await loop.run_in_executor(self._threads, self._locally, text, scene)
