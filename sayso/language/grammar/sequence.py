@@ -74,7 +74,7 @@ def clauses(words: Words, start: int, subject: str | None) -> list[Clause]:
         hedged = LEADS.skip(words, at) < verb
         reconsidered = found and (
             SECOND_THOUGHT.find(words, at - 1, verb + 1)
-            or "instead" in words.keys[clause.end - 1 : clause.end]
+            or words[clause.end - 1] == "instead"
             or reservations.undoes(found[-1].commands[-1], clause.commands[0], clause.spared)
             or reservations.may_be_text(found[-1].commands[-1], words, verb)
         )
@@ -88,7 +88,10 @@ def clauses(words: Words, start: int, subject: str | None) -> list[Clause]:
     if found and verb == len(words):
         found[-1].sure &= not SECOND_THOUGHT.find(words, at) and not HEDGES.find(words, at)
         found[-1].end = len(words)
-    _spare_the_named(found)
+    if len(found) <= COMMANDS_PER_TURN:
+        if len(found) > 1 and reservations.conflict([it for each in found for it in each.commands]):
+            found[-1].sure = False
+        _spare_the_named(found)
     return found
 
 
@@ -290,10 +293,6 @@ def _lookup(words: Words, at: int) -> Clause | None:
 
 def _spare_the_named(found: list[Clause]) -> None:
     """In "save all but drop 2" and "leave 2 and save the rest", 2 must not be saved."""
-    if len(found) > COMMANDS_PER_TURN:
-        return
-    if len(found) > 1 and reservations.conflict([it for each in found for it in each.commands]):
-        found[-1].sure = False
     for place, clause in enumerate(found):
         command = clause.commands[0]
         if not isinstance(command, Commit | Remove) or command.target.kind not in ("all", "rest"):
