@@ -31,7 +31,7 @@ class Needs:
 def target_of(command: Command) -> Target | None:
     if isinstance(command, intents.Converse) and command.proposal:
         return target_of(command.proposal)
-    target: Target | None = vars(command).get("target")
+    target: Target | None = vars(command).get("target")  # a model's getattr is slow to miss
     return target
 
 

@@ -73,7 +73,7 @@ def decide(state: State, commands: Sequence[Command], now: datetime) -> Verdict:
 
     decision = HANDLERS[command.verb](state, command, now)
     remaining = [*decision.then, *later]
-    fact = vars(command).get("passing_fact")
+    fact = vars(command).get("passing_fact")  # a model's getattr is slow to miss
     if fact and state.speaker.kind == "human" and grant_for(state, "take_notes"):
         remaining.insert(0, Hold(text=fact, in_passing=True))
     if _changes_memory(decision.events) and grant_for(state, "render"):
