@@ -13,10 +13,10 @@ from pathlib import Path
 
 import psutil
 
-from sayso.embedded.servers import ServerUrls, own_servers
 from sayso.outbox import streams
 from sayso.runtime import running
 from sayso.schemas.turns import Submission
+from sayso.servers.servers import ServerUrls, own_servers
 from sayso.settings import Settings
 
 ENGAGEMENTS = 100

@@ -10,8 +10,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from sayso.embedded.programs import installed_programs
-from sayso.embedded.servers import own_servers, reach_servers, server_pids
+from sayso.servers.programs import installed_programs
+from sayso.servers.servers import own_servers, reach_servers, server_pids
 from sayso.settings import Settings
 
 RUNS = 10

@@ -20,16 +20,16 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.load import WrongResult
-from sayso.embedded.servers import own_servers
 from sayso.models.embedding import Embedder, load_embedder, unit
 from sayso.models.reranking import load_reranker
-from sayso.recall.filing import file_words
-from sayso.recall.indexer import BEFORE_EVERY_SHELF
-from sayso.recall.meaning import by_meaning
-from sayso.recall.question import read_question
-from sayso.recall.search import Search
-from sayso.recall.shelves import load_scope, query, transaction
 from sayso.schemas.intents import Recall
+from sayso.search.filing import file_words
+from sayso.search.indexer import BEFORE_EVERY_SHELF
+from sayso.search.meaning import by_meaning
+from sayso.search.question import read_question
+from sayso.search.search import Search
+from sayso.search.shelves import load_scope, query, transaction
+from sayso.servers.servers import own_servers
 from sayso.settings import Settings
 from sayso.store.database import Pool, open_pool
 from sayso.store.migrate import migrate

@@ -11,7 +11,7 @@ import asyncpg
 import psutil
 from redis.asyncio import Redis
 
-from sayso.embedded.servers import ServerUrls, own_servers, server_pids
+from sayso.servers.servers import ServerUrls, own_servers, server_pids
 from sayso.settings import Settings
 
 

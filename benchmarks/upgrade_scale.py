@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 from unittest.mock import patch
 
-from sayso.embedded.servers import own_servers
+from sayso.servers.servers import own_servers
 from sayso.settings import Settings
 from sayso.store import migrate
 from sayso.store.database import connect

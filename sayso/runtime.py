@@ -14,11 +14,11 @@ from typing import TYPE_CHECKING, Any
 from sayso.bridge.feed import Feed
 from sayso.bridge.intake import Intake
 from sayso.bridge.server import own_url, serving
-from sayso.embedded.servers import ServerUrls
 from sayso.operating.probes import Probes
 from sayso.outbox.relay import Relay
 from sayso.outbox.streams import Streams
 from sayso.schemas.base import VERBS, Verb
+from sayso.servers.servers import ServerUrls
 from sayso.settings import Settings
 from sayso.store.database import BY_KEY, SERVING, Pool, open_pool
 from sayso.store.migrate import migrate, watch
@@ -31,7 +31,7 @@ from sayso.workers.sweeper import Sweeper
 
 if TYPE_CHECKING:
     from sayso.models.embedding import Embedder
-    from sayso.recall.search import Search
+    from sayso.search.search import Search
 
 WORKER_ROLES = ("admit", "classifier", "handler", "relay", "reply", "sweeper", "indexer")
 _WRITE_THE_OUTBOX = {"admit", "classifier", "handler", "sweeper"}
@@ -53,7 +53,7 @@ class Models:
     @cached_property
     def search(self) -> "Search":
         from sayso.models.reranking import load_reranker
-        from sayso.recall.search import Search
+        from sayso.search.search import Search
 
         reranker = load_reranker(self.settings) if self.embedder else None
         return Search(self.pool, self.embedder, reranker)
@@ -170,7 +170,7 @@ async def _start_workers(
     if "sweeper" in roles:
         process.spawn(Sweeper(settings, pool, streams, shell).run())
     if "indexer" in roles:
-        from sayso.recall.indexer import run_indexer
+        from sayso.search.indexer import run_indexer
 
         process.spawn(run_indexer(process.pool, embedder))
     if stages:

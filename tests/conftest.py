@@ -15,9 +15,9 @@ from unittest.mock import patch
 import asyncpg
 import pytest
 
-from sayso.embedded import postgres
-from sayso.embedded.servers import own_servers
 from sayso.models import embedding, reranking
+from sayso.servers import postgres
+from sayso.servers.servers import own_servers
 from sayso.settings import Settings
 from sayso.store.database import open_pool
 from sayso.store.migrate import migrate

@@ -13,7 +13,7 @@ from benchmarks.load import Conversation, WrongResult
 from benchmarks.pacing import answered_within
 from benchmarks.results import Sample
 from benchmarks.rig import Plan, Rig, cpu_seconds
-from sayso.embedded.servers import reach_servers
+from sayso.servers.servers import reach_servers
 from sayso.settings import Settings
 
 SAYS = 5

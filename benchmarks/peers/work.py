@@ -8,15 +8,15 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from benchmarks.load import WrongResult
-from sayso.editing import Applied, apply_edit
 from sayso.language import policy, redirects
+from sayso.language.editing import Applied, apply_edit
 from sayso.language.reading import Scene
+from sayso.replies.frame import word
 from sayso.schemas import results
 from sayso.schemas.base import Card
 from sayso.schemas.intents import Edit
 from sayso.schemas.replies import Delivery
 from sayso.store.database import Pool
-from sayso.workers.wording.frame import word
 
 Turn = dict[str, str]
 Command = dict[str, Any]

@@ -13,6 +13,7 @@ from sayso.audit.selection import Selection
 from sayso.audit.snapshot import query
 from sayso.audit.tally import Tally
 from sayso.handlers import step as handlers
+from sayso.replies.frame import word
 from sayso.schemas.intents import Dispatch, Intent
 from sayso.schemas.records import Item, Marks, Ref
 from sayso.schemas.results import Erased, Failed
@@ -25,7 +26,6 @@ from sayso.store.results import Decided
 from sayso.store.rows import StepRow
 from sayso.store.words import Words
 from sayso.workers import reply
-from sayso.workers.wording.frame import word
 
 
 @dataclass(slots=True)

@@ -6,6 +6,7 @@ from typing import Literal
 from fastapi import APIRouter, FastAPI
 from starlette.routing import Route
 
+from sayso.assistants.http import McpEndpoint
 from sayso.bridge import (
     assertions,
     browse,
@@ -24,7 +25,6 @@ from sayso.bridge import (
 )
 from sayso.bridge.context import Parts
 from sayso.bridge.guard import Guard
-from sayso.mcp.http import McpEndpoint
 from sayso.schemas.replies import Error
 from sayso.store import tokens
 

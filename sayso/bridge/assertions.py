@@ -5,10 +5,10 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Query
 
 from sayso.bridge.context import Context, ReadableId, Reader, Refusal
-from sayso.recall.typed import read_typed
 from sayso.schemas.base import ItemState, Kind
 from sayso.schemas.limits import LARGEST_NUMBER
 from sayso.schemas.records import Assertion, AssertionPage
+from sayso.search.typed import read_typed
 from sayso.store import assertions
 from sayso.store.assertions import Wanted
 

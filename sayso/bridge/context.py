@@ -16,9 +16,9 @@ from sayso.bridge.errors import other_record
 from sayso.bridge.feed import Feed
 from sayso.bridge.intake import Intake
 from sayso.bridge.rate import RateLimit
-from sayso.recall.search import Search
 from sayso.schemas.problems import explain
 from sayso.schemas.turns import Mark, Name
+from sayso.search.search import Search
 from sayso.settings import Settings
 from sayso.store import engagements, tokens
 from sayso.store.database import Pool

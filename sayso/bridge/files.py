@@ -15,11 +15,11 @@ from sayso.bridge.context import Context, EngagementId, Operator, Refusal, Visit
 from sayso.bridge.guard import UPLOAD_PATH, file_too_large
 from sayso.bridge.uploads import FileNotes, Upload, notes_in
 from sayso.client import Assertion
+from sayso.files.writers import WRITERS
 from sayso.schemas import limits
 from sayso.schemas.turns import Name, Source
 from sayso.store import assertions
 from sayso.store.database import Pool
-from sayso.transfer.writers import WRITERS
 
 router = APIRouter(tags=["files"])
 

@@ -6,13 +6,13 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Path, Query
 
 from sayso.bridge.context import CheckedVisit, Context, Parts, ReadableId, Refusal, Visit
-from sayso.recall.context import Context as Opening
-from sayso.recall.search import UNOPENED
 from sayso.schemas.base import Frozen
 from sayso.schemas.intents import Recall
 from sayso.schemas.limits import LARGEST_NUMBER, TEXT_CHARS
 from sayso.schemas.records import Ref
 from sayso.schemas.replies import Related, Sourced
+from sayso.search.context import Context as Opening
+from sayso.search.search import UNOPENED
 from sayso.store.items import card_from
 from sayso.store.sql import sql
 

@@ -11,7 +11,7 @@ from sayso.bridge.context import Refusal
 
 router = APIRouter(include_in_schema=False)
 
-FOLDER = Path(__file__).parent / "page"
+FOLDER = Path(__file__).parents[1] / "page"
 
 # Not the system's table, which on some machines gives modules a type that browsers refuse.
 MEDIA_TYPES = {

@@ -63,9 +63,9 @@ async def notes_in(upload: Upload) -> FileNotes | str:
 
 def _read(upload: Upload) -> FileNotes | str:
     # Only this process needs the parsers, which are slow to import.
-    from sayso.transfer.batches import batches
-    from sayso.transfer.formats import FORMATS
-    from sayso.transfer.spool import Source, spooled
+    from sayso.files.batches import batches
+    from sayso.files.formats import FORMATS
+    from sayso.files.spool import Source, spooled
 
     if upload.format not in (None, *FORMATS):
         return f"format: is one of {', '.join(FORMATS)}"

@@ -19,9 +19,9 @@ from sayso.cli.audit_output import ProgressLine, print_json
 from sayso.cli.audit_trace import show_trace
 from sayso.cli.options import add_data_dir, settings_from
 from sayso.cli.stoppable import run_stoppable
-from sayso.embedded.servers import ServerUrls, reach_servers
 from sayso.errors import SaysoError
 from sayso.outbox.streams import Streams
+from sayso.servers.servers import ServerUrls, reach_servers
 from sayso.settings import Settings
 
 

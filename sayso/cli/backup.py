@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sayso.cli.options import add_data_dir, settings_from
 from sayso.cli.stoppable import run_stoppable
-from sayso.embedded.archive import back_up
+from sayso.servers.archive import back_up
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -6,14 +6,14 @@ import shlex
 import sys
 from pathlib import Path
 
+from sayso.assistants.agent_token import AgentClients, keep
+from sayso.assistants.assistants import ASSISTANTS, Launch, configured
 from sayso.cli.connection import add_connection, project_engagement, project_folder
 from sayso.cli.plain_text import inert
 from sayso.cli.replacing import replacing
 from sayso.client import SaysoError, Unreachable
 from sayso.client.contact import Locator
 from sayso.client.names import engagement_path
-from sayso.mcp.agent_token import AgentClients, keep
-from sayso.mcp.assistants import ASSISTANTS, Launch, configured
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -3,11 +3,11 @@
 import argparse
 import asyncio
 
+from sayso.assistants.agent_token import AgentClients
 from sayso.cli.connection import add_agent, add_connection, locator_from
 from sayso.cli.plain_text import inert
 from sayso.client import Client
 from sayso.client.local_server import ensure_running
-from sayso.mcp.agent_token import AgentClients
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

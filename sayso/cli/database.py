@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from sayso.embedded.servers import reach_servers
+from sayso.servers.servers import reach_servers
 from sayso.settings import Settings
 from sayso.store.database import Pool, open_pool
 from sayso.store.migrate import migrate

@@ -3,8 +3,8 @@
 import argparse
 
 from sayso.cli.options import add_data_dir, settings_from
-from sayso.embedded.servers import running_urls
 from sayso.errors import SaysoError
+from sayso.servers.servers import running_urls
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -5,9 +5,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from sayso.embedded import locks, serving
-from sayso.embedded.daemon import rotate
 from sayso.errors import SaysoError
+from sayso.servers import locks, serving
+from sayso.servers.daemon import rotate
 from sayso.settings import Settings
 
 

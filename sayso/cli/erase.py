@@ -13,7 +13,6 @@ from sayso.cli import history
 from sayso.cli.audit_output import counted, say
 from sayso.cli.options import add_data_dir, settings_from
 from sayso.cli.stoppable import run_stoppable
-from sayso.embedded.servers import ServerUrls, reach_servers
 from sayso.erasing import requests
 from sayso.erasing.requests import POLL_SECONDS, Aim, Reach
 from sayso.errors import SaysoError
@@ -23,6 +22,7 @@ from sayso.runtime import WORKER_ROLES, running
 from sayso.schemas import limits
 from sayso.schemas.problems import explain
 from sayso.schemas.turns import Name, Submission, Turn
+from sayso.servers.servers import ServerUrls, reach_servers
 from sayso.settings import Settings
 from sayso.store import engagements
 from sayso.store.database import Pool, open_pool

@@ -13,11 +13,11 @@ from pydantic import ValidationError
 from sayso.cli.options import settings_from
 from sayso.cli.plain_text import one_line
 from sayso.errors import SaysoError
+from sayso.files.decoding import encoding_of, pieces, unmarked, whole_lines
+from sayso.files.findings import BadLine
 from sayso.language.classifier import Classifier
 from sayso.language.evaluation import LabelledTurn, Miss, Report, evaluate
 from sayso.models.embedding import load_embedder
-from sayso.transfer.decoding import encoding_of, pieces, unmarked, whole_lines
-from sayso.transfer.findings import BadLine
 
 MISSES_SHOWN = 20
 TEXT_SHOWN = 80

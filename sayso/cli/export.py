@@ -13,8 +13,8 @@ from sayso.cli.plain_text import inert
 from sayso.cli.replacing import replacing
 from sayso.client import Assertion
 from sayso.errors import SaysoError
-from sayso.transfer.formats import SUFFIXES
-from sayso.transfer.writers import WRITERS
+from sayso.files.formats import SUFFIXES
+from sayso.files.writers import WRITERS
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -13,9 +13,9 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from sayso.cli.connection import add_connection, client_from
 from sayso.cli.plain_text import one_line
 from sayso.errors import SaysoError
-from sayso.transfer.batches import batches
-from sayso.transfer.formats import FORMATS
-from sayso.transfer.spool import Source, Spool, spooled
+from sayso.files.batches import batches
+from sayso.files.formats import FORMATS
+from sayso.files.spool import Source, Spool, spooled
 
 
 @dataclass

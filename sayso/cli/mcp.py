@@ -5,10 +5,10 @@ import asyncio
 import json
 import sys
 
+from sayso.assistants.agent_token import AgentClients
+from sayso.assistants.assistants import Launch
 from sayso.cli.connection import add_agent, add_connection, locator_from
 from sayso.client.contact import Locator
-from sayso.mcp.agent_token import AgentClients
-from sayso.mcp.assistants import Launch
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -38,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
 
 async def _serve(clients: AgentClients) -> None:
     # Imported here: the SDK is slow to load, and --help and --print-config do without it.
-    from sayso.mcp.server import build_server
+    from sayso.assistants.server import build_server
 
     clients.start_server()
     await build_server(clients).run_stdio_async()

@@ -15,10 +15,10 @@ from sayso.cli.detach import detach
 from sayso.cli.options import add_address, add_data_dir, settings_from
 from sayso.cli.service import run_service, until_stopped
 from sayso.cli.stoppable import run_stoppable
-from sayso.embedded.servers import keep_servers, own_folder
-from sayso.embedded.serving import registered, unwritable
 from sayso.paths import contact_file
 from sayso.runtime import running
+from sayso.servers.servers import keep_servers, own_folder
+from sayso.servers.serving import registered, unwritable
 from sayso.settings import Settings
 from sayso.store import tokens
 from sayso.store.database import Pool

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from sayso.cli.options import add_data_dir, settings_from
 from sayso.cli.stoppable import run_stoppable
-from sayso.embedded.servers import running_urls
 from sayso.errors import SaysoError
 from sayso.operating import backlog
 from sayso.operating.backlog import RecordBacklog, StreamBacklog
 from sayso.outbox.streams import Streams
+from sayso.servers.servers import running_urls
 from sayso.settings import Settings
 from sayso.store.database import open_pool
 

@@ -4,9 +4,9 @@ import argparse
 
 from sayso.cli.options import add_data_dir, settings_from
 from sayso.cli.stoppable import run_stoppable
-from sayso.embedded import serving
-from sayso.embedded.servers import stop_unused_servers
 from sayso.paths import contact_file
+from sayso.servers import serving
+from sayso.servers.servers import stop_unused_servers
 from sayso.settings import Settings
 
 

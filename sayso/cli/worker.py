@@ -6,10 +6,10 @@ from contextlib import AsyncExitStack
 from sayso.bridge.server import listen
 from sayso.cli.options import add_address, add_data_dir, settings_from
 from sayso.cli.service import run_service, until_stopped
-from sayso.embedded.servers import running_urls
 from sayso.errors import SaysoError
 from sayso.runtime import WORKER_ROLES, running
 from sayso.schemas.base import VERBS
+from sayso.servers.servers import running_urls
 from sayso.settings import Settings
 
 

@@ -7,7 +7,7 @@ from sayso.client.client import Client
 from sayso.client.errors import Rejected
 from sayso.client.models import Assertion, Reply, Written
 from sayso.errors import SaysoError
-from sayso.marks.secrets import looks_secret
+from sayso.language.secrets import looks_secret
 
 # The least that lets an agent propose: "whenever" would also let the Companion hold things unasked.
 ASK_HERE = "You can take notes"

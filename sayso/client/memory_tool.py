@@ -14,9 +14,9 @@ from sayso.client.assisting import for_a_model, notes_in
 from sayso.client.client import Client
 from sayso.client.models import Assertion, Reply
 from sayso.errors import SaysoError
+from sayso.files.findings import Remarks
+from sayso.files.outline import read_markdown
 from sayso.schemas import limits
-from sayso.transfer.findings import Remarks
-from sayso.transfer.outline import read_markdown
 
 VIEW_CHARS = 16_000
 NOTES_PER_WRITE = 20

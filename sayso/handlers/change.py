@@ -2,13 +2,13 @@
 
 from datetime import datetime
 
-from sayso.editing import Ambiguous, Applied, Impossible, apply_edit
 from sayso.handlers.choosing import choose
 from sayso.handlers.questions import aimed_at, ask
 from sayso.handlers.state import Decision, State, say
 from sayso.handlers.targets import LIVE, refusal
 from sayso.handlers.writes import amend
 from sayso.language import grants
+from sayso.language.editing import Ambiguous, Applied, Impossible, apply_edit
 from sayso.language.likeness import fits
 from sayso.schemas import limits
 from sayso.schemas.base import Grant, QuestionKind

@@ -3,7 +3,7 @@
 "The gate is fixed, so drop that one" names its note outside the command.
 """
 
-from sayso.editing import spans
+from sayso.language.editing import spans
 from sayso.language.likeness import fits, fits_as_an_event, keywords, stems
 from sayso.language.reading import Commands, Scene
 from sayso.language.wording import word_set

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from itertools import zip_longest
 from typing import Any
 
-from sayso.editing import spans
 from sayso.language import grants
+from sayso.language.editing import spans
 from sayso.language.match import Match, Matcher, Meaning
 from sayso.language.reading import Commands
 from sayso.language.slots import Run

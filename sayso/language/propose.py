@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from itertools import groupby, pairwise
 
-from sayso.editing import spans, wording
+from sayso.language.editing import spans, wording
 from sayso.language.labels import Guess, commands, targets
 from sayso.language.network import ROLES, Network, Odds
 from sayso.language.reading import Proposal, Scene

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sayso.editing import spans
+from sayso.language.editing import spans
 from sayso.language.likeness import stems
 from sayso.language.machine import END, FIGURE, QUOTED, Opening
 from sayso.language.match import Match, Matcher, Slot

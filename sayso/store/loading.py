@@ -9,8 +9,8 @@ from typing import Any
 from sayso.handlers.needs import Needs
 from sayso.handlers.state import Speaker, State
 from sayso.handlers.step import needs
-from sayso.marks.dates import mentioned
-from sayso.marks.secrets import looks_secret
+from sayso.language.dates import mentioned
+from sayso.language.secrets import looks_secret
 from sayso.schemas import limits
 from sayso.schemas.findings import Findings
 from sayso.schemas.intents import Dispatch, Recall

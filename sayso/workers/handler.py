@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from sayso.handlers.verbs import ENTRIES
 from sayso.outbox import streams
 from sayso.outbox.streams import Message, Streams
-from sayso.recall.search import Search
 from sayso.schemas.base import Verb
 from sayso.schemas.findings import Findings
 from sayso.schemas.intents import Dispatch
+from sayso.search.search import Search
 from sayso.store.database import Pool
 from sayso.tasks import cancel
 from sayso.workers.shell import Shell

@@ -11,6 +11,7 @@ from sayso import metrics
 from sayso.erasing.entries import Scrub
 from sayso.outbox import streams
 from sayso.outbox.streams import Message, Streams, message
+from sayso.replies.frame import word
 from sayso.schemas.replies import Delivery, Reply
 from sayso.schemas.results import Result
 from sayso.store import replies
@@ -19,7 +20,6 @@ from sayso.store.replies import Worded
 from sayso.store.results import Decided
 from sayso.tasks import cancel
 from sayso.workers.stage import Handled, Stage, patiently
-from sayso.workers.wording.frame import word
 
 log = logging.getLogger(__name__)
 
@@ -75,7 +75,7 @@ class Answer(Stage[Decided]):
 @cache
 def wording() -> int:
     """A checksum of the wording's code. Replay words a reply again only if it has this one."""
-    modules = sorted(files("sayso.workers.wording").iterdir(), key=lambda path: path.name)
+    modules = sorted(files("sayso.replies").iterdir(), key=lambda path: path.name)
     return zlib.crc32(b"".join(p.read_bytes() for p in modules if p.name.endswith(".py")))
 
 

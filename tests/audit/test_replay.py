@@ -17,13 +17,13 @@ from sayso.handlers.verbs import ENTRIES
 from sayso.language import redirects
 from sayso.outbox import streams
 from sayso.outbox.streams import Message, Streams, message
+from sayso.replies import confirmations
 from sayso.schemas.results import Refused
 from sayso.schemas.turns import Ready, Submission
 from sayso.settings import Settings
 from sayso.store import appending
 from sayso.workers import reply
 from sayso.workers.shell import dispatch_message, unclassified
-from sayso.workers.wording import confirmations
 from tests.audit.conftest import CONVERSATION, ERASED
 from tests.audit.forgery import rehash
 

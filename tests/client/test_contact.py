@@ -55,7 +55,7 @@ async def test_with_no_server_the_error_is_the_command_to_run(tmp_path):
         ("sayso", "httpx2 pydantic asyncio"),
         ("sayso.cli.say", "websockets rich prompt_toolkit pydantic_settings"),
         ("sayso.cli.context", "websockets rich pydantic_settings mcp tomlkit"),
-        ("sayso.mcp.http", "mcp httpx2"),
+        ("sayso.assistants.http", "mcp httpx2"),
     ],
 )
 def test_slow_imports_wait_until_they_are_needed(module, spared):

@@ -11,10 +11,10 @@ from pathlib import Path
 
 import pytest
 
-from sayso.embedded import locks
-from sayso.embedded.download import download
-from sayso.embedded.folder import hand_over, unprivileged_user
 from sayso.errors import SaysoError
+from sayso.servers import locks
+from sayso.servers.download import download
+from sayso.servers.folder import hand_over, unprivileged_user
 from sayso.settings import Settings
 from sayso.store.database import connect
 from tests.support.process import free_port

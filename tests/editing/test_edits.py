@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sayso.editing import Ambiguous, Applied, Impossible, Proposed, apply_edit
-from sayso.editing.value_edits import MAX_OPTIONS
+from sayso.language.editing import Ambiguous, Applied, Impossible, Proposed, apply_edit
+from sayso.language.editing.value_edits import MAX_OPTIONS
 from sayso.schemas.intents import Edit
 
 

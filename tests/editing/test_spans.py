@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sayso.editing import spans
+from sayso.language.editing import spans
 
 WRITTEN = {
     "date": "March 12|march 12th|Mar. 12|12 March|the 12th of March|March the 12th|Sept 3, 2027"

@@ -16,10 +16,10 @@ import psutil
 import pytest
 from redis.exceptions import OutOfMemoryError
 
-from sayso.embedded.servers import server_pids
 from sayso.outbox import streams
 from sayso.outbox.streams import FIELD, GROUP
 from sayso.schemas.turns import Ready
+from sayso.servers.servers import server_pids
 from sayso.workers.shell import unclassified
 from tests.faults.clients import Client, Load
 from tests.faults.fleet import Fleet, role_services

@@ -12,8 +12,8 @@ from pathlib import Path
 import httpx
 import yaml
 
-from sayso.embedded.servers import ServerUrls, reach_servers
 from sayso.outbox.streams import Streams
+from sayso.servers.servers import ServerUrls, reach_servers
 from sayso.settings import Settings
 from tests.faults.forking import Forked
 from tests.support.process import SAYSO, free_port

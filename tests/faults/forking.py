@@ -12,7 +12,7 @@ _FORKS.set_forkserver_preload(
         __name__,
         "sayso.cli.worker",
         "sayso.bridge.app",
-        "sayso.recall.indexer",
+        "sayso.search.indexer",
         "sayso.workers.classifier",
         "sayso.workers.consumers",
         "sayso.workers.handler",

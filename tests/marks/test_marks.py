@@ -4,8 +4,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from sayso.marks.dates import MOST_DATES, mentioned
-from sayso.marks.secrets import looks_secret
+from sayso.language.dates import MOST_DATES, mentioned
+from sayso.language.secrets import looks_secret
 
 THURSDAY = datetime(2027, 3, 4, 22, tzinfo=UTC)
 

@@ -2,7 +2,7 @@ import json
 import os
 import signal
 
-from sayso.embedded.servers import reach_servers, server_pids
+from sayso.servers.servers import reach_servers, server_pids
 from sayso.settings import Settings
 from tests.support.process import environment, sayso
 from tests.support.product import eventually, run_product

@@ -2,8 +2,8 @@
 
 import asyncio
 
-from sayso.recall.shelves import lock_shelves
 from sayso.runtime import WORKER_ROLES
+from sayso.search.shelves import lock_shelves
 from sayso.workers.shares import FREE_SECONDS, LONGEST_REST_SECONDS, Shares
 from tests.support.product import eventually, run_product
 

@@ -13,8 +13,8 @@ import pytest
 from sayso.audit.replay import replay
 from sayso.audit.selection import Selection
 from sayso.audit.verify import verify
-from sayso.embedded.archive import restore
-from sayso.embedded.servers import own_servers
+from sayso.servers.archive import restore
+from sayso.servers.servers import own_servers
 from sayso.settings import Settings
 from sayso.store import tokens
 from tests.erasing.traces import audited, erase, places

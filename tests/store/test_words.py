@@ -6,10 +6,10 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from sayso.replies import confirmations
 from sayso.schemas.references import Place
 from sayso.store import replies, results
 from sayso.workers import reply
-from sayso.workers.wording import confirmations
 from tests.erasing.traces import audited, places
 
 

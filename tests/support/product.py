@@ -11,8 +11,8 @@ import httpx
 from websockets.asyncio.client import connect
 
 from sayso.bridge.server import listen, own_url
-from sayso.embedded.servers import ServerUrls
 from sayso.runtime import running
+from sayso.servers.servers import ServerUrls
 from sayso.settings import Settings
 from sayso.store import tokens
 

@@ -15,6 +15,7 @@ from sayso.handlers.needs import ITEMS_WRITTEN
 from sayso.handlers.state import Speaker, State, Touch
 from sayso.handlers.verbs import ENTRIES
 from sayso.language.likeness import fits
+from sayso.replies.frame import word
 from sayso.schemas import limits
 from sayso.schemas.claims import acts
 from sayso.schemas.findings import Described, Findings, Neighbours
@@ -22,7 +23,6 @@ from sayso.schemas.intents import Change, Commit, Edit, Hold, ListNotes, Remove,
 from sayso.schemas.results import Moment, Refused, Result
 from sayso.schemas.steps import Focus
 from sayso.store.loading import read_marks
-from sayso.workers.wording.frame import word
 
 
 def numbered(*numbers):

@@ -15,7 +15,7 @@ import httpx2
 from sayso.language.claude import faults
 from sayso.language.claude.answer import Answer, proposal
 from sayso.language.reading import Proposal, Scene
-from sayso.marks.secrets import looks_secret
+from sayso.language.secrets import looks_secret
 from sayso.schemas.limits import TRAY_SHOWN
 from sayso.settings import Settings
 

@@ -1,0 +1,201 @@
+"""What "change 1 to ..." does to a note's text. Where more than one reading fits, it asks."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Literal
+
+from sayso.language.editing import fragments, parts, spans, value_edits
+from sayso.language.editing.value_edits import MAX_OPTIONS, Swap
+from sayso.language.editing.wording import pattern, words
+from sayso.schemas.intents import Edit
+
+_LABEL_CHARS = 40
+_FIGURE = r"\d++(?:[.,]\d++)*+"
+_LONGEST_LOOSE_MATCH = 200
+"""Longer old words were pasted, and must match exactly: a loose search could be quadratic."""
+# Thai, Lao, Tibetan, Myanmar, Khmer, Chinese, Japanese, and Korean with its joined particles.
+_UNSPACED = re.compile(
+    "[\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af\uf900-\ufaff\uff66-\uff9f"
+    "\U00020000-\U0003ffff]"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Applied:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Proposed:
+    """The likeliest reading, to be put as a yes-or-no question."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Ambiguous:
+    options: tuple[tuple[str, str], ...]
+    """For each place that could change: a label unlike the others, and the whole new text."""
+
+
+@dataclass(frozen=True, slots=True)
+class Impossible:
+    reason: Literal["old_words_absent"]
+
+
+Edited = Applied | Proposed | Ambiguous | Impossible
+
+
+def apply_edit(note: str, edit: Edit, about: str = "") -> Edited:
+    """`about` is how the note was described, which may name the part: "the dev server port"."""
+    new = edit.new.strip()
+    if edit.added_at == "start":
+        return Applied(f"{new} {note}")
+    if edit.added_at == "end":
+        end = len(note.rstrip(" .!"))
+        return Applied(_swapped(note, [Swap(end, end, f" {new}", "")]))
+    if old := (edit.old or "").strip():
+        return _replace_old_words(note, old, new)
+    if edit.quoted or not new or new == note:
+        return Applied(new or note)
+    if values := spans.values(new):
+        return _replace_values(note, new, values, about)
+    if fragments.stands_as_a_note(new, note):
+        return Applied(new)
+    if len(swaps := _with_another_figure(note, new)) == 1:
+        return Applied(_swapped(note, swaps))
+    return Proposed(_swapped(note, [fragments.likeliest_place(note, new, about)]))
+
+
+def _with_another_figure(note: str, new: str) -> list[Swap]:
+    """Where the note has these very words round one figure: "6 crates" for "8 crates"."""
+    around = re.split(_FIGURE, new[: _LABEL_CHARS + 1])
+    if len(new) > _LABEL_CHARS or len(around) != 2 or not re.search(r"[^\W\d]", new):
+        return []
+    before, after = map(re.escape, around)
+    alike = re.finditer(rf"(?<![\w.,:/-]){before}({_FIGURE}){after}(?![\w/-])", note, re.IGNORECASE)
+    figure = new[len(around[0]) : len(new) - len(around[1])]
+    return [Swap(*found.span(1), figure, found[0]) for found in islice(alike, 2)]
+
+
+def _replace_old_words(note: str, old: str, new: str) -> Edited:
+    article = pattern("article")
+    swaps = (
+        _occurrences(note, old, new)
+        or value_edits.same_value(note, old, new)
+        or _occurrences(note, article.sub("", old), article.sub("", new))
+    )
+    # The words may only name a part: in "Gate 4" or "The gate is B7", "the gate" is to stay.
+    is_a_name = parts.is_a_name(old)
+    is_a_subject = is_a_name or bool(swaps and article.match(old) and not article.match(new))
+    if values := spans.values(new):
+        if parts.labels_a_value(old, note) or (is_a_name and not swaps):
+            return _replace_values(note, new, values, old, named=True)
+    elif new and is_a_subject and all(pattern("copula").match(note, swap.end) for swap in swaps):
+        return Proposed(_swapped(note, [fragments.likeliest_place(note, new, old)]))
+    swaps = [_said_once(note, swap) for swap in swaps]
+    if len(swaps) > 1:
+        return _which(note, swaps)
+    return Applied(_swapped(note, swaps)) if swaps else Impossible("old_words_absent")
+
+
+def _said_once(note: str, swap: Swap) -> Swap:
+    """In "4 nights, not 3" the new words repeat one that stands beside the old."""
+    first, *others = swap.new.split() or [""]
+    if not others:
+        return swap
+    start, end, new = swap.start, swap.end, swap.new
+    if after := re.compile(rf" {re.escape(others[-1])}\b", re.IGNORECASE).match(note, end):
+        end = after.end()
+    if f" {note[max(0, start - len(first) - 2) : start]}".lower().endswith(f" {first.lower()} "):
+        new = new.removeprefix(first).lstrip()  # The note keeps its own capital.
+    return Swap(start, end, new, swap.label)
+
+
+def _replace_values(
+    note: str, new: str, values: Sequence[spans.Span], name: str, named: bool = False
+) -> Edited:
+    present, complete = value_edits.values_in(note)
+    meant = parts.meant(note, present, name, values) if name else []
+    plan = value_edits.plan(note, meant or present, new, values)
+    if plan is None:
+        return Proposed(_swapped(note, [fragments.likeliest_place(note, new, name)]))
+    if plan.choices:
+        return _which(note, plan.choices, plan.swaps)
+    text = _swapped(note, plan.swaps)
+    late_day = any(spans.day_number(it.part("day")) > 28 for it in values if "day" in it.parts)
+    reach = spans.LONGEST_VALUE
+    around = (text[max(0, swap.start - reach) : swap.start + reach] for swap in plan.swaps)
+    dates = (span for part in around for span in spans.find(part))
+    if late_day and not all(map(spans.exists, dates)):
+        return Proposed(text)
+    # "The price" settles that a bare 950 is money; a note's description only hints at a part.
+    if named:
+        certain = parts.is_a_name(name) and len(meant) == len(values)
+    else:
+        certain = plan.certain and (
+            not meant or plan == value_edits.plan(note, present, new, values)
+        )
+    return Applied(text) if certain and complete else Proposed(text)
+
+
+def _occurrences(note: str, old: str, new: str) -> list[Swap]:
+    if len(old) > _LONGEST_LOOSE_MATCH:
+        start = note.find(old)
+        starts = [] if start < 0 else dict.fromkeys((start, note.rfind(old)))
+        return [Swap(at, at + len(old), new, old[:_LABEL_CHARS]) for at in starts]
+    return [Swap(*found.span(), new, found[0]) for found in islice(_whole(note, old), MAX_OPTIONS)]
+
+
+def _whole(note: str, old: str) -> Iterator[re.Match[str]]:
+    """Where the words stand whole in the note, whatever their case, spacing and apostrophes."""
+    spellings = dict.fromkeys(
+        (old, unicodedata.normalize("NFC", old), unicodedata.normalize("NFD", old))
+    )
+    source = "|".join(r"\s+".join(map(re.escape, spelling.split())) for spelling in spellings)
+    regex = re.compile(re.sub("['’]", "['’]", source), re.IGNORECASE)
+    position = 0
+    while position < len(note) and (found := regex.search(note, position)):
+        if _is_boundary(note, found.start()) and _is_boundary(note, found.end()):
+            yield found
+            position = max(found.end(), position + 1)
+        else:
+            position = found.start() + 1
+
+
+def _is_boundary(text: str, index: int) -> bool:
+    if index in (0, len(text)):
+        return True
+    if pattern("inside_a_word").match(text, index):
+        return False
+    return not all(
+        unicodedata.category(char)[0] in "LMN" and not _UNSPACED.match(char)
+        for char in text[index - 1 : index + 1]
+    )
+
+
+def _which(note: str, choices: Sequence[Swap], settled: Sequence[Swap] = ()) -> Ambiguous:
+    choices = choices[:MAX_OPTIONS]
+    labels = [" ".join(choice.label.split()) for choice in choices]
+    if max(Counter(label.casefold() for label in labels).values()) > 1:
+        labels = [
+            f"{nth} {label}" for nth, label in zip(words("ranked_days"), labels, strict=False)
+        ]
+    texts = (_swapped(note, [choice, *settled]) for choice in choices)
+    return Ambiguous(tuple(zip(labels, texts, strict=True)))
+
+
+def _swapped(note: str, swaps: Sequence[Swap]) -> str:
+    text = note
+    for swap in sorted(swaps, key=lambda swap: swap.start, reverse=True):
+        before, after = text[: swap.start], text[swap.end :]
+        if not swap.new and before.endswith(" ") and not after[:1].isalnum():
+            before = before[:-1]
+        if swap.new.endswith(".") and after.startswith("."):
+            after = after[1:]
+        text = before + swap.new + after
+    return text.strip() or note

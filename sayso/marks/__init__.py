@@ -1,1 +1,0 @@
-"""What libraries read in a note as it is said: the days it mentions, and credentials."""

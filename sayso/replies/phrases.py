@@ -1,0 +1,75 @@
+"""Small pieces of sentences."""
+
+from collections.abc import Iterable, Sequence
+from zoneinfo import ZoneInfo
+
+from sayso.replies.quoting import dated, excerpt, quoted
+from sayso.schemas import limits
+from sayso.schemas.base import Card, Grant
+from sayso.schemas.claims import Claim
+from sayso.schemas.replies import Sourced
+from sayso.schemas.results import Result
+
+_CAPABILITIES = {"take_notes": "take notes", "render": "render briefs"}
+_SCOPES = {"engagement": "in this engagement", "everywhere": "in every engagement"}
+_MODES = {"per_action": "asking each time", "pre_authorized": "without asking"}
+
+
+def series(words: Iterable[object], joiner: str = "and") -> str:
+    *others, last = map(str, words)
+    return f"{', '.join(others)} {joiner} {last}" if others else last
+
+
+def numbers(listed: Sequence[int], total: int = 0) -> str:
+    shown = listed[: limits.NUMBERS_LISTED]
+    more = max(total, len(listed)) - len(shown)
+    return series(shown) + (f" (plus {more} more)" if more else "")
+
+
+def count(amount: int, noun: str) -> str:
+    return f"{amount} {noun}{'' if amount == 1 else 's'}"
+
+
+def terms(grant: Grant) -> str:
+    capability, scope = _CAPABILITIES[grant.capability], _SCOPES[grant.scope]
+    return f"{capability} {scope}, {_MODES[grant.approval_mode]}"
+
+
+def stated(claim: Claim) -> str:
+    """As in "Saved 1, 2 and 3". Only a claim puts such a word before a number."""
+    place = f" in {claim.place}" if claim.place else ""
+    return f"{claim.act.capitalize()} {numbers(claim.numbers, claim.total)}{place}"
+
+
+def days(card: Card) -> str:
+    return ", ".join(dated(day) for day in card.dates if day.relative)
+
+
+def line(card: Card) -> str:
+    what = f"grant to {terms(card.grant)}" if card.grant else excerpt(card.content)
+    remarks = [f"from {card.proposed_by}"] if card.proposed_by else []
+    if card.replaces:
+        remarks.append(f"to {'retract' if card.retracts else 'replace'} {card.replaces}")
+    return f"  {card.display_number}. {what}{_aside(card, remarks)}"
+
+
+def sourced_line(card: Sourced, result: Result, *remarks: str, whole: bool = True) -> str:
+    what = terms(card.grant) if card.grant else (quoted if whole else excerpt)(card.content)
+    said = card.said_at.astimezone(ZoneInfo(result.time_zone))
+    when = f"said {said.day} {said:%B %Y}"
+    return f"  {label(card, result)}. {what}{_aside(card, [when, *remarks])}"
+
+
+def label(card: Sourced, result: Result) -> str:
+    elsewhere = "" if card.engagement == result.engagement else f" in {card.engagement}"
+    return f"{card.display_number}{elsewhere}"
+
+
+def remaining(more: int) -> str:
+    return f"  … and {more} more. Say “more” to go on."
+
+
+def _aside(card: Card, remarks: Sequence[str]) -> str:
+    traits = ["pinned"] * card.pinned + ["applies everywhere"] * card.everywhere
+    said = "; ".join(filter(None, [*remarks, *traits, days(card)]))
+    return f" ({said})" if said else ""

@@ -1,0 +1,80 @@
+"""Where a search looks, and the transaction in which the index is read and written."""
+
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
+
+from sayso.store.database import Connection, Pool
+from sayso.store.sql import sql
+
+
+class Place(NamedTuple):
+    """A note in the index."""
+
+    shelf: int
+    number: int
+    engagement_id: int
+
+
+@dataclass(frozen=True)
+class Scope:
+    """One engagement's view of the index."""
+
+    engagement_id: int
+    operator: str
+    personal: int
+    """The shelf of the operator's notes that apply everywhere."""
+    trigrams: bool
+    vectors: bool
+    time_zone: str
+    behind: bool
+    """Whether any of its notes are still in the queue."""
+    size: int
+    """The highest number on its own shelf, which stands in for a count."""
+
+    @property
+    def shelves(self) -> list[int]:
+        return [self.engagement_id, self.personal]
+
+    def now(self) -> datetime:
+        return datetime.now(ZoneInfo(self.time_zone))
+
+
+class Saved(NamedTuple):
+    here: int
+    everywhere: int
+    elsewhere: int
+    """Those that apply everywhere and are another engagement's."""
+
+
+def query(name: str) -> str:
+    return sql(name, "sayso.search")
+
+
+def columns(rows: Iterable[Iterable[Any]]) -> list[Sequence[Any]]:
+    """Rows as the parallel arrays that `unnest` takes."""
+    return list(zip(*rows, strict=True))
+
+
+@asynccontextmanager
+async def transaction(pool: Pool) -> AsyncIterator[Connection]:
+    async with pool.acquire() as connection, connection.transaction():
+        await connection.execute(query("pin_plans"))
+        yield connection
+
+
+async def load_scope(connection: Connection, engagement_id: int, operator: str | None) -> Scope:
+    (row,) = await connection.fetch(query("scope"), engagement_id, operator)
+    return Scope(**dict(row))
+
+
+async def count_saved(connection: Connection, scope: Scope) -> Saved:
+    whose = scope.engagement_id, scope.operator, scope.personal
+    return Saved(*(await connection.fetch(query("count_saved"), *whose))[0])
+
+
+async def lock_shelves(connection: Connection, shelves: Iterable[int]) -> None:
+    await connection.execute("SELECT recall_lock($1)", list(set(shelves)))

@@ -1,0 +1,183 @@
+"""Gives a command its PostgreSQL and Redis: the configured ones, or else private ones.
+
+Everything that uses a folder's private servers holds `users.lock`, shared. The first to come
+starts them and the last to leave stops them, each under `change.lock`. So commands and `serve`
+can come and go in any order, and one that is killed just leaves the servers to the next.
+"""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, nullcontext
+from dataclasses import dataclass
+
+from sayso.errors import SaysoError
+from sayso.retrying import back_off
+from sayso.servers import locks
+from sayso.servers.daemon import Daemon
+from sayso.servers.folder import Folder
+from sayso.servers.postgres import Postgres
+from sayso.servers.redis import Redis
+from sayso.settings import Settings
+
+WATCH_SECONDS = 0.5
+LONGEST_RETRY_SECONDS = 10
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class ServerUrls:
+    database: str
+    redis: str
+
+
+@dataclass(frozen=True)
+class ServerPids:
+    """None stands for a private server that is not running."""
+
+    database: int | None
+    redis: int | None
+
+
+@asynccontextmanager
+async def own_servers(settings: Settings) -> AsyncIterator[ServerUrls]:
+    """For `serve`: one owner to a data folder, who restarts a server that dies."""
+    async with own_folder(settings), keep_servers(settings) as urls:
+        yield urls
+
+
+@asynccontextmanager
+async def own_folder(settings: Settings) -> AsyncIterator[None]:
+    servers = _Servers(settings)
+    async with servers.owned() if servers.private else nullcontext():
+        yield
+
+
+@asynccontextmanager
+async def keep_servers(settings: Settings) -> AsyncIterator[ServerUrls]:
+    servers = _Servers(settings)
+    if not servers.private:
+        yield servers.urls
+        return
+    async with servers.running(), servers.watched():
+        yield servers.urls
+
+
+async def stop_unused_servers(settings: Settings) -> bool:
+    """Stops the servers that a killed process left. Whether any was running."""
+    servers = _Servers(settings)
+    if not (servers.folder.exists() and (servers.postgres.process() or servers.redis.process())):
+        return False
+    return await servers.stop_if_unused()
+
+
+@asynccontextmanager
+async def reach_servers(settings: Settings, create: bool = False) -> AsyncIterator[ServerUrls]:
+    """For other commands: the servers that are running, or else ones started for the while."""
+    servers = _Servers(settings)
+    if not servers.private:
+        yield servers.urls
+        return
+    if not (create or settings.database_url or await servers.has_database()):
+        raise SaysoError(
+            f"{servers.folder.data_dir} has no database; "
+            "run `sayso serve` first, or name the right folder with --data-dir"
+        )
+    async with servers.running():
+        yield servers.urls
+
+
+def running_urls(settings: Settings) -> ServerUrls | None:
+    """The URLs, unless a private server is needed and is not running. Starts nothing."""
+    servers = _Servers(settings)
+    if not servers.private:
+        return servers.urls
+    if not (servers.folder.exists() and all(daemon.process() for daemon in servers.private)):
+        return None
+    servers.folder.link_short_path()
+    return servers.urls
+
+
+def server_pids(settings: Settings) -> ServerPids:
+    servers = _Servers(settings)
+    database, redis = servers.postgres.process(), servers.redis.process()
+    return ServerPids(database.pid if database else None, redis.pid if redis else None)
+
+
+class _Servers:
+    def __init__(self, settings: Settings) -> None:
+        self.folder = Folder(settings.data_dir)
+        self.postgres = Postgres(self.folder, settings)
+        self.redis = Redis(self.folder, settings)
+        self.urls = ServerUrls(
+            settings.database_url or self.postgres.url, settings.redis_url or self.redis.url
+        )
+        configured = {self.postgres: settings.database_url, self.redis: settings.redis_url}
+        self.private: list[Daemon] = [daemon for daemon, url in configured.items() if not url]
+        self._change_lock = self.folder.path / "change.lock"
+        self._users_lock = self.folder.path / "users.lock"
+
+    async def has_database(self) -> bool:
+        if not self.folder.exists():
+            return False
+        async with locks.held(self._change_lock):  # Waits for a first start that is under way.
+            return self.postgres.home.exists()
+
+    @asynccontextmanager
+    async def owned(self) -> AsyncIterator[None]:
+        self.folder.create()
+        with locks.opened(self.folder.path / "owner.lock") as lock:
+            # A little patience, for an owner that was killed a moment ago and is not yet gone.
+            if not await locks.acquire(lock, patience=0.5):
+                raise SaysoError(
+                    f"another sayso is already serving {self.folder.data_dir}; "
+                    "stop it first with `sayso stop`, or choose another folder with --data-dir"
+                )
+            yield
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        self.folder.create()
+        try:
+            async with locks.held(self._users_lock, shared=True):
+                await self._start()
+                yield
+        finally:
+            await self.stop_if_unused()
+
+    @asynccontextmanager
+    async def watched(self) -> AsyncIterator[None]:
+        watcher = asyncio.create_task(self._watch())
+        try:
+            yield
+        finally:
+            watcher.cancel()
+            await asyncio.wait([watcher])
+
+    async def _start(self) -> None:
+        async with locks.held(self._change_lock):
+            self.folder.link_short_path()
+            for daemon in self.private:
+                await daemon.start()
+
+    async def stop_if_unused(self) -> bool:
+        async with locks.held(self._change_lock):
+            if unused := await locks.is_free(self._users_lock):
+                await asyncio.gather(self.postgres.stop(), self.redis.stop())
+                self.folder.unlink_short_path()
+        return unused
+
+    async def _watch(self) -> None:
+        failures = 0
+        while True:
+            await asyncio.sleep(WATCH_SECONDS)
+            try:
+                self.folder.link_short_path()  # Systems clear old entries out of /tmp.
+                if dead := [daemon.title for daemon in self.private if not daemon.process()]:
+                    logger.warning("%s stopped; starting it again", " and ".join(dead))
+                    await self._start()
+                failures = 0
+            except (SaysoError, OSError) as error:
+                logger.error("could not restart a server: %s", error)
+                await back_off(failures := failures + 1, LONGEST_RETRY_SECONDS)
