@@ -1,74 +1,118 @@
-"""The local sentence model: where it comes from, and text to vectors."""
+"""The multilingual encoder, which turns text into vectors for classifying and for search."""
 
-import logging
+import threading
+from collections import OrderedDict
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sayso.errors import SaysoError
-from sayso.models.files import (
-    TOKENIZER_FILE,
-    cache_folder,
-    download,
-    encodable,
-    in_background,
-    open_graph,
-    open_tokenizer,
-)
+from sayso.models.files import GRAPH_FILE, WORDS_FILE, Arriving, Model, encodable, open_graph
+from sayso.models.minilm import MiniLM, load_minilm
 from sayso.settings import Settings
 
-log = logging.getLogger(__name__)
-
-REPOSITORY = "Xenova/all-MiniLM-L6-v2"
-REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
-MODEL_FILE = "onnx/model_quantized.onnx"
 DIMENSIONS = 384
 MAX_TOKENS = 128
-"""The length that the model was trained on. The rest of a longer text is not read."""
+"""The rest of a longer text is not read."""
 MAX_CHARS = MAX_TOKENS * 16
-FETCH_SECONDS = 60.0
+KEPT_TOKENS = 20_000
+"""How much of what was read lately is kept: about 30 MB."""
+START, END, UNKNOWN = 0, 2, 3
+FIRST_PLACE = 2
 
 Vectors = NDArray[np.float32]
 
 
+@dataclass(frozen=True, slots=True)
+class Encoded:
+    """Shared between its readers, so its arrays are read-only."""
+
+    vector: Vectors
+    """The meaning of the whole, of unit length."""
+    tokens: Vectors
+    """A row for each piece of a word in its context, between a start row and an end row."""
+    spans: list[tuple[int, int]]
+    """Where each piece is in the text. The first piece of a word takes in the space before it."""
+
+
 class Embedder:
-    """MiniLM, loaded from a folder laid out like its repository. Threads may share one."""
+    """Threads may share one. A text that several stages read in a row is encoded once."""
 
     def __init__(self, folder: Path) -> None:
-        self._tokenizer = open_tokenizer(folder, MAX_TOKENS)
-        self._session = open_graph(folder / MODEL_FILE)
-        if self.encode_tokens("probe").shape[1:] != (DIMENSIONS,):
-            raise ValueError(f"its vectors do not have {DIMENSIONS} dimensions")
+        from sentencepiece import SentencePieceProcessor
+
+        self._session = open_graph(folder / GRAPH_FILE)
+        self._words = np.load(folder / WORDS_FILE, mmap_mode="r")
+        self._tokenizer = SentencePieceProcessor(model_file=str(folder / ENCODER.tokenizer_file))
+        self._kept: OrderedDict[str, Encoded] = OrderedDict()
+        self._kept_tokens = 0
+        self._keeping = threading.Lock()
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         """One unit row for each text. Blocks."""
-        vectors = np.empty((len(texts), DIMENSIONS), dtype=np.float32)
         # One at a time: an int8 model scales its activations over the whole batch,
         # so a text's vector would otherwise depend on its neighbours.
-        for row, text in enumerate(texts):
-            vectors[row] = self.encode_tokens(text).mean(axis=0)
-        return unit(vectors)
+        rows = [self.read(text).vector for text in texts]
+        return np.array(rows, dtype=np.float32).reshape(len(texts), DIMENSIONS)
+
+    def known(self, text: str) -> Encoded | None:
+        """What `read` gives, if that needs no work."""
+        with self._keeping:
+            if encoded := self._kept.get(text[:MAX_CHARS]):
+                self._kept.move_to_end(text[:MAX_CHARS])
+            return encoded
+
+    def read(self, text: str) -> Encoded:
+        """Blocks."""
+        if encoded := self.known(text):
+            return encoded
+        encoded = self._run(encodable(text, MAX_CHARS))
+        with self._keeping:
+            if self._kept.setdefault(text[:MAX_CHARS], encoded) is encoded:
+                self._kept_tokens += len(encoded.tokens)
+            while self._kept_tokens > KEPT_TOKENS:
+                self._kept_tokens -= len(self._kept.popitem(last=False)[1].tokens)
+        return encoded
+
+    def _run(self, text: str) -> Encoded:
+        pieces = self._tokenizer.encode(text, return_type="offset_mapping")
+        # The model numbers its pieces one higher than SentencePiece does.
+        ids = [piece + 1 if piece else UNKNOWN for piece in pieces["ids"][: MAX_TOKENS - 2]]
+        words = self._words[[START, *ids, END]]
+        inputs = {
+            "words": (words["row"] * words["scale"])[None],
+            "places": np.arange(FIRST_PLACE, FIRST_PLACE + len(words), dtype=np.int64)[None],
+        }
+        tokens = self._session.run(None, inputs)[0][0]
+        vector = unit(tokens[0])
+        tokens.flags.writeable = vector.flags.writeable = False
+        return Encoded(vector, tokens, pieces["offsets"][: len(ids)])
+
+    @cached_property
+    def minilm(self) -> MiniLM:
+        return load_minilm()
 
     def encode_tokens(self, text: str) -> Vectors:
-        """A row for each token in its context, between a start row and an end row. Blocks."""
-        ids = np.array([self._tokenizer.encode(encodable(text, MAX_CHARS)).ids], dtype=np.int64)
-        inputs = {
-            "input_ids": ids,
-            "attention_mask": np.ones_like(ids),
-            "token_type_ids": np.zeros_like(ids),
-        }
-        tokens: Vectors = self._session.run(None, inputs)[0][0]
-        return tokens
+        return self.minilm.encode_tokens(text)
 
     def count_tokens(self, word: str) -> int:
-        """How many rows of `encode_tokens` a word takes."""
-        return len(self._tokenizer.encode(encodable(word, MAX_CHARS), add_special_tokens=False))
+        return self.minilm.count_tokens(word)
 
     def knows(self, word: str) -> bool:
-        """Whether a lower-case word is whole in the model's vocabulary, as common words are."""
-        return self._tokenizer.token_to_id(word) is not None
+        return self.minilm.knows(word)
+
+
+ENCODER = Model(
+    kind="encoder",
+    repository="ibm-granite/granite-embedding-107m-multilingual",
+    revision="d6cffd338414d6a1c1f5decfad5fec62eebc90d5",
+    tokenizer_file="sentencepiece.bpe.model",
+    megabytes=214,
+    open=Embedder,
+)
 
 
 def unit(vectors: Vectors) -> Vectors:
@@ -77,47 +121,10 @@ def unit(vectors: Vectors) -> Vectors:
 
 
 def load_embedder(settings: Settings) -> Embedder | None:
-    """The model, or None if it is switched off or cannot be had. Blocks."""
-    if not settings.local_model:
-        return None
-    if settings.model_dir is not None:
-        return _load_named(settings.model_dir)
-    try:
-        return _load_cached(cache_folder(settings, REPOSITORY))
-    except Exception as error:  # The hub client and onnxruntime share no narrower base.
-        log.warning(
-            "The local model %s could not be fetched (%s), so Sayso runs on its grammar and "
-            "keyword search. Restart to try again, or set SAYSO_MODEL_DIR to a copy.",
-            REPOSITORY,
-            type(error).__name__,
-        )
-        return None
+    """Waits for the model, however long it takes to fetch."""
+    return ENCODER.load(settings)
 
 
-def _missing_files(folder: Path) -> list[str]:
-    return [name for name in (TOKENIZER_FILE, MODEL_FILE) if not (folder / name).is_file()]
-
-
-def _load_named(folder: Path) -> Embedder:
-    remedy = f"SAYSO_MODEL_DIR must name a copy of {REPOSITORY}"
-    try:
-        if not (missing := _missing_files(folder)):
-            return Embedder(folder)
-    except Exception as error:
-        cause = " ".join(str(error).split())
-        raise SaysoError(f"The model in {folder} cannot be loaded ({cause}): {remedy}.") from error
-    raise SaysoError(f"{folder} has no {' and no '.join(missing)}: {remedy}.")
-
-
-def _load_cached(folder: Path) -> Embedder:
-    if not _missing_files(folder):
-        try:
-            return Embedder(folder)
-        except Exception:
-            log.info("The cached model is damaged.")
-            for name in (TOKENIZER_FILE, MODEL_FILE):
-                (folder / name).unlink(missing_ok=True)
-    log.info("Fetching the local model %s (24 MB, once).", REPOSITORY)
-    missing = _missing_files(folder)
-    in_background(lambda: download(REPOSITORY, REVISION, missing, folder)).result(FETCH_SECONDS)
-    return Embedder(folder)
+def start_embedder(settings: Settings) -> Arriving[Embedder]:
+    """For a server, which starts without the model if that is slow to come."""
+    return ENCODER.arrive(settings, load_embedder)

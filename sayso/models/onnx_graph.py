@@ -1,6 +1,6 @@
-"""Turns a BERT cross-encoder's weights into an int8 ONNX graph.
+"""Turns a model's published weights into an int8 ONNX graph.
 
-Run as `python -m sayso.models.onnx_graph WEIGHTS GRAPH`. It is a process of its own so that the
+Run as `python -m sayso.models.onnx_graph KIND FOLDER`. It is a process of its own so that the
 server holds neither the float weights nor the `onnx` package.
 """
 
@@ -14,9 +14,12 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 from safetensors.numpy import load_file
 
+from sayso.models.files import GRAPH_FILE, WEIGHTS_FILE, WORDS_FILE
+
 LAYERS = 6
 HEADS = 12
 EPSILON = 1e-12
+ROWS_AT_ONCE = 10_000
 FUSED = "com.microsoft"
 """The domain of onnxruntime's own operators."""
 MULTIPLIED_RANGE = 63
@@ -35,7 +38,7 @@ class Graph:
         return name
 
     def weight(self, name: str) -> str:
-        return self.constant(self.weights[name])
+        return self.constant(self.weights[name].astype(np.float32))
 
     def node(self, operator: str, *inputs: str, **attributes: Any) -> str:
         name = f"node{len(self.nodes)}"
@@ -73,16 +76,48 @@ class Graph:
         narrow = self.dense(f"{name}.output.dense", wide)
         return self.add_and_normalise(f"{name}.output.LayerNorm", narrow, mixed)
 
+    def model(self, inputs: list[onnx.ValueInfoProto], output: str) -> onnx.ModelProto:
+        """It reads one text at a time, so it needs no padding and no mask."""
+        result = helper.make_tensor_value_info(output, TensorProto.FLOAT, [1, None, None])
+        return helper.make_model(
+            helper.make_graph(self.nodes, "model", inputs, [result], self.constants),
+            opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)],
+            ir_version=8,
+        )
+
 
 def _quantised(matrix: NDArray[Any], largest: int) -> tuple[NDArray[np.int8], NDArray[Any]]:
     """Whole numbers, and each row's scale."""
+    matrix = matrix.astype(np.float32)
     scales = np.maximum(np.abs(matrix).max(axis=1, keepdims=True), EPSILON) / largest
     return np.round(matrix / scales).astype(np.int8), scales
 
 
-def build(weights: dict[str, NDArray[Any]]) -> onnx.ModelProto:
-    """It scores one pair at a time, so it needs no padding and no mask."""
-    graph = Graph(weights)
+def _indices(*names: str) -> list[onnx.ValueInfoProto]:
+    return [helper.make_tensor_value_info(name, TensorProto.INT64, [1, "tokens"]) for name in names]
+
+
+def encoder(graph: Graph, folder: Path) -> onnx.ModelProto:
+    """The word table, nine tenths of the model, goes in a file of its own to be memory-mapped."""
+    words = graph.weights["embeddings.word_embeddings.weight"]
+    table = np.empty(len(words), [("row", np.int8, words.shape[1]), ("scale", np.float32, (1,))])
+    for start in range(0, len(words), ROWS_AT_ONCE):
+        part = slice(start, start + ROWS_AT_ONCE)
+        table["row"][part], table["scale"][part] = _quantised(words[part], 127)
+    np.save(folder / WORDS_FILE, table)
+
+    side = graph.weights["embeddings.token_type_embeddings.weight"][0].astype(np.float32)
+    places = graph.node("Gather", graph.weight("embeddings.position_embeddings.weight"), "places")
+    tokens = graph.add_and_normalise(
+        "embeddings.LayerNorm", "words", graph.node("Add", places, graph.constant(side))
+    )
+    for layer in range(LAYERS):
+        tokens = graph.layer(f"encoder.layer.{layer}", tokens, tokens)
+    rows = helper.make_tensor_value_info("words", TensorProto.FLOAT, [1, "tokens", words.shape[1]])
+    return graph.model([rows, *_indices("places")], tokens)
+
+
+def reranker(graph: Graph) -> onnx.ModelProto:
     words = graph.look_up("bert.embeddings.word_embeddings", "ids")
     sides = graph.look_up("bert.embeddings.token_type_embeddings", "sides")
     places = graph.look_up("bert.embeddings.position_embeddings", "places")
@@ -95,20 +130,17 @@ def build(weights: dict[str, NDArray[Any]]) -> onnx.ModelProto:
     first = graph.node("Gather", tokens, graph.constant(np.array([0], np.int64)), axis=1)
     first = graph.layer(f"bert.encoder.layer.{LAYERS - 1}", first, tokens)
     pooled = graph.node("Tanh", graph.dense("bert.pooler.dense", first))
-    score = graph.dense("classifier", pooled)
+    return graph.model(_indices("ids", "sides", "places"), graph.dense("classifier", pooled))
 
-    inputs = [
-        helper.make_tensor_value_info(name, TensorProto.INT64, [1, "tokens"])
-        for name in ("ids", "sides", "places")
-    ]
-    output = helper.make_tensor_value_info(score, TensorProto.FLOAT, [1, 1, 1])
-    return helper.make_model(
-        helper.make_graph(graph.nodes, "reranker", inputs, [output], graph.constants),
-        opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)],
-        ir_version=8,
-    )
+
+def main(kind: str, folder: Path) -> None:
+    graph = Graph(load_file(folder / WEIGHTS_FILE))
+    built = encoder(graph, folder) if kind == "encoder" else reranker(graph)
+    # The graph appears last and whole, so that a folder which has it is complete.
+    unfinished = folder / f"{GRAPH_FILE}.part"
+    unfinished.write_bytes(built.SerializeToString())
+    unfinished.replace(folder / GRAPH_FILE)
 
 
 if __name__ == "__main__":
-    source, target = sys.argv[1:]
-    Path(target).write_bytes(build(load_file(source)).SerializeToString())
+    main(sys.argv[1], Path(sys.argv[2]))

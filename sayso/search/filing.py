@@ -73,7 +73,7 @@ def _embed(embedder: Embedder, texts: dict[Row, str]) -> tuple[list[Row], list[R
     parts: list[Row] = []
     chars = 0
     for note, text in texts.items():
-        whole, *others = embedder.encode([text, *passages(text)]).tolist()
+        whole, *others = embedder.minilm.encode([text, *passages(text)]).tolist()
         wholes.append((*note, whole))
         parts += [(*note, part, vector) for part, vector in enumerate(others)]
         if (chars := chars + len(text)) > EMBEDDED_CHARS:

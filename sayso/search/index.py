@@ -124,7 +124,7 @@ class Index:
     ) -> Gathered:
         vector = None
         if self.embedder and in_latin_script(text):
-            (vector,) = await asyncio.to_thread(self.embedder.encode, [text])
+            (vector,) = await asyncio.to_thread(self.embedder.minilm.encode, [text])
         async with transaction(self.pool) as connection:
             terms = await keywords.look_up(connection, scope, words)
             if mend:

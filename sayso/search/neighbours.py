@@ -154,5 +154,5 @@ def _reworded(
     # Two rare words, such as the names of drugs, look alike to the model.
     if not all(embedder.knows(word.folded) for word in own):
         return None
-    ours, theirs = embedder.encode([text, content])
+    ours, theirs = embedder.minilm.encode([text, content])
     return (number, version) if ours @ theirs >= REWORDED else None

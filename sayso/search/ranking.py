@@ -32,7 +32,7 @@ class Judge:
     reranker: Reranker | None
 
     def similarity(self, one: str, other: str) -> float:
-        ours, theirs = self.embedder.encode([one, other])
+        ours, theirs = self.embedder.minilm.encode([one, other])
         return float(ours @ theirs)
 
     def relevance(self, question: str, text: str, similarity: float | None = None) -> float:
@@ -96,7 +96,7 @@ def shortlist(found: Gathered, embedder: Embedder | None, size: int = SHORTLIST)
     if embedder and found.vector is not None:
         for note in chosen:
             if note.vector is None:
-                (note.vector,) = embedder.encode([note.content])
+                (note.vector,) = embedder.minilm.encode([note.content])
     return chosen
 
 
