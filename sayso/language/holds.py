@@ -24,7 +24,7 @@ def labelled(text: str) -> Hold | Show | None:
         return None
     if not (content := text[colon + 1 :].strip()):
         return Show(verb="help")
-    about_me = kind.verb == "remember_about_me" and _is_about_me(content)
+    about_me = kind.verb == "remember_about_me" and is_about_me(content)
     verb = kind.verb if about_me else "add_knowledge"
     return Hold(verb=verb, text=content, said=text, reminder=kind.reminder, literal=True)
 
@@ -90,7 +90,7 @@ def _hold(hold: Hold, said: str, *, literal: bool = False) -> Hold:
     if text != said and isinstance(grants.match(said), Grant) and not grants.match(text):
         text = said.strip()  # "you can jot down whatever matters" has no lead-in
     return Hold(
-        verb="remember_about_me" if not hold.reminder and _is_about_me(text) else "add_knowledge",
+        verb="remember_about_me" if not hold.reminder and is_about_me(text) else "add_knowledge",
         text=text,
         said=None if text == said else said,
         reminder=hold.reminder,
@@ -98,12 +98,15 @@ def _hold(hold: Hold, said: str, *, literal: bool = False) -> Hold:
     )
 
 
-def _is_about_me(text: str) -> bool:
+def is_about_me(text: str) -> bool:
+    """Whether a sentence tells of its speaker in a way that holds in any engagement. Pure."""
     if not _may_open("about_me", text):
         return False
     opening = _opening(text)
     end = opening.longest("about_me", 0)
-    return end > 0 and not opening.at("of_the_moment", end)
+    if not end or opening.at("of_the_moment", end):
+        return False
+    return not Matcher(GRAMMAR, Words(text[:TOLD_CHARS]), _NO_SCENE).occurs("only_in_this_place")
 
 
 def _may_open(rule: str, text: str) -> bool:

@@ -356,3 +356,17 @@ def test_the_rest_is_the_whole_tray_when_no_item_is_addressed():
     world.when(*commands("save 3", Scene()))
     world.when(*commands("drop the rest", Scene()))
     assert world.states() == ["discarded", "discarded", "committed"]
+
+
+@pytest.mark.parametrize(
+    ("text", "verb"),
+    [
+        ("I prefer short functions", "remember_about_me"),
+        ("I prefer short functions in this codebase", "add_knowledge"),
+        ("I always rebase for this client", "add_knowledge"),
+        ("I never use mocks here", "add_knowledge"),
+        ("remember: I like snake case in our repo", "add_knowledge"),
+    ],
+)
+def test_a_sentence_that_names_this_place_is_not_about_me(text, verb):
+    assert commands(text, Scene())[0].verb == verb

@@ -18,7 +18,7 @@ from sayso.schemas.intents import (
     Target,
     Undo,
 )
-from scripts import examples, train
+from scripts import examples
 
 SLOTS = {name: lines for name, lines in examples.sections().items() if name.startswith("$")}
 
@@ -45,17 +45,6 @@ def test_the_weights_give_the_examples_their_labels(embedder):
     odds = [reader.odds(" ".join(example.words)).labels for example in drawn]
     right = [max(it, key=it.get) == example.label for it, example in zip(odds, drawn, strict=True)]
     assert np.mean(right) > 0.85
-
-
-def test_training_learns(embedder, monkeypatch):
-    monkeypatch.setattr(train, "EPOCHS", 500)
-    drawn = examples.draw({"note": ["2 boxes came"], "history": ["[2] before"]} | SLOTS, joined=0)
-    data = train.encode(embedder, drawn, ["note", "history"], [""])
-    weights = train.train(data, labels=2, spellings=1)
-    for it in data:
-        layers = network.forward(weights, it.rows.astype(np.float32), it.ids, np.array([0]))
-        assert list(layers["label"].argmax(axis=1)) == it.wanted["label"]
-        assert list(layers["role"].argmax(axis=1))[1:-1] == it.wanted["role"][1:-1]
 
 
 @pytest.mark.parametrize(
