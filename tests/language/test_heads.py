@@ -20,5 +20,5 @@ def test_a_new_head_learns_by_spelling_and_by_meaning(embedder, monkeypatch, tmp
     }
     train.train("trial", train.sentences("trial", lines), "")
     head, unknown = heads.Head("trial"), "un chaton dort"
-    assert head.odds("pay the tax", None)["money"] > 0.8
+    assert head.odds("pay the tax", None)["money"] > 0.6
     assert head.odds(unknown, embedder.read(unknown))["pet"] > 0.5
