@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from sayso.handlers.needs import ITEMS_WRITTEN
 from sayso.handlers.state import State
-from sayso.language.likeness import canonical, fits, fits_as_an_event, stems
+from sayso.language.likeness import fits, fits_as_an_event, stems
+from sayso.language.tokens import fold
 from sayso.schemas import limits
 from sayso.schemas.base import ItemState
 from sayso.schemas.intents import Target
@@ -131,9 +132,9 @@ def _positions(state: State, target: Target, states: Collection[ItemState]) -> R
 
 
 def _fitting(tray: Iterable[Item], description: str) -> list[Item]:
-    # Stemming every note is slow, and a stem is always a part of its text.
-    telling = max(stems(description), key=len, default="")
-    likely = (item for item in tray if telling in canonical(item.content))
+    # Stemming every note is slow, and all but the end of a stem is a part of its word.
+    telling = max(stems(description), key=len, default="")[:-2]
+    likely = (item for item in tray if telling in fold(item.content))
     return [item for item in likely if fits(description, item.content)]
 
 

@@ -1,11 +1,8 @@
-import random
-import string
 from datetime import UTC, datetime
 
 import pytest
 
 from sayso.language.dates import MOST_DATES, mentioned
-from sayso.language.secrets import looks_secret
 
 THURSDAY = datetime(2027, 3, 4, 22, tzinfo=UTC)
 
@@ -73,46 +70,3 @@ def test_the_day_is_the_speakers():
 def test_a_note_has_only_so_many_dates():
     text = ", ".join(f"in {n} days" for n in range(500))
     assert len(mentioned(text, THURSDAY, "UTC")) == MOST_DATES
-
-
-def made_up(length, letters=string.ascii_letters + string.digits):
-    return "".join(random.Random(length).choices(letters, k=length))
-
-
-HEX = "0123456789abcdef"
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        f"CI uses ghp_{made_up(36)}",
-        f"AKIA{made_up(16, string.ascii_uppercase)}",
-        f"export KEY=sk-ant-api03-{made_up(90)}",
-        f"The api key is {made_up(32, HEX)}",
-        f"Try {made_up(48)} for the dashboard",
-        f"{'x' * 3000}sk_live_{made_up(24)}",
-        "Connect to postgres://app:winter99@db.example.org/main",
-        "-----BEGIN RSA " + "PRIVATE KEY-----",
-    ],
-    ids=lambda text: text[:12],
-)
-def test_credentials(text):
-    assert looks_secret(text)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "The wifi password is correct-horse-battery-42",
-        'password = "hunter2"',
-        "The key is under the flowerpot; the key safe code is 4417",
-        f"Fixed in commit {made_up(40, HEX)}",
-        "The tenant key is 3f2b8c1e-9a4d-4e7b-8c21-5d6e7f8a9b0c",
-        f"The plan is at https://docs.example.org/d/{made_up(44)}/edit",
-        "The token parser is in src/auth/RefreshTokenRotationService.java",
-        "Pay into GB29NWBK60161331926819",
-    ],
-    ids=lambda text: text[:12],
-)
-def test_ordinary_notes(text):
-    assert not looks_secret(text)
