@@ -3,9 +3,17 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from sayso.client import Client, OtherRecord, Rejected, SaysoError, Unanswered, Unreachable
+    from sayso.client import (
+        Client,
+        Locked,
+        OtherRecord,
+        Rejected,
+        SaysoError,
+        Unanswered,
+        Unreachable,
+    )
 
-__all__ = ["Client", "OtherRecord", "Rejected", "SaysoError", "Unanswered", "Unreachable"]
+__all__ = ["Client", "Locked", "OtherRecord", "Rejected", "SaysoError", "Unanswered", "Unreachable"]
 
 
 def __getattr__(name: str) -> object:

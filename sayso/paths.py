@@ -1,5 +1,6 @@
 """Where Sayso keeps things. Light to import, so that `sayso say` starts quickly."""
 
+import hashlib
 import os
 from pathlib import Path
 
@@ -16,5 +17,10 @@ def default_cache_dir() -> Path:
 
 
 def contact_file(data_dir: Path) -> Path:
-    """Holds `{"url", "token", "pid"}` of the running server, readable by its owner alone."""
+    """Holds `{"url", "token", "pid"}` of the running server. Once locked, the token is null."""
     return data_dir / "contact.json"
+
+
+def proof_file(data_dir: Path, secret: str) -> Path:
+    """Whoever knows `secret` and has made this file is the user who owns the folder."""
+    return data_dir / f"proof-{hashlib.sha256(secret.encode()).hexdigest()}"

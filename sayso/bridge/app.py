@@ -4,6 +4,7 @@ from importlib.metadata import version
 from typing import Literal
 
 from fastapi import APIRouter, FastAPI
+from starlette.middleware.cors import CORSMiddleware
 from starlette.routing import Route
 
 from sayso.assistants.http import McpEndpoint
@@ -16,6 +17,7 @@ from sayso.bridge import (
     files,
     finding,
     history,
+    lock,
     overview,
     pages,
     review,
@@ -40,6 +42,10 @@ def health_app(health: APIRouter) -> FastAPI:
 def bridge_app(parts: Parts, health: APIRouter, mcp: McpEndpoint) -> FastAPI:
     app = health_app(health)
     app.state.parts = parts
+    if origins := parts.settings.embed_origins:
+        app.add_middleware(
+            CORSMiddleware, allow_origins=origins, allow_methods=["*"], allow_headers=["*"]
+        )
     app.add_middleware(Guard, settings=parts.settings)
     app.router.routes.append(Route("/mcp", mcp))
     for module in (
@@ -55,6 +61,7 @@ def bridge_app(parts: Parts, health: APIRouter, mcp: McpEndpoint) -> FastAPI:
         files,
         erasing,
         signin,
+        lock,
         pages,
     ):
         app.include_router(module.router, responses={"4XX": {"model": Error}})

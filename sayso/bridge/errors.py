@@ -10,6 +10,7 @@ from starlette.routing import Match
 
 from sayso.schemas.replies import Error, ErrorCode
 from sayso.store.database import OUTAGES, is_outage
+from sayso.store.lock import PassphraseRefused
 
 
 class Refusal(HTTPException):
@@ -46,11 +47,13 @@ def response(error: Error) -> Response:
 
 def install(app: FastAPI) -> None:
     invalid = RequestValidationError, WebSocketRequestValidationError
-    for kind in (HTTPException, ClientDisconnect, *invalid, *OUTAGES):
+    for kind in (HTTPException, PassphraseRefused, ClientDisconnect, *invalid, *OUTAGES):
         app.add_exception_handler(kind, _answer)
 
 
 async def _answer(connection: HTTPConnection, fault: Exception) -> Response:
+    if isinstance(fault, PassphraseRefused):
+        fault = Refusal(fault.status, str(fault), retry_after=fault.retry_after)
     if isinstance(fault, Refusal):
         return response(fault.error)
     if isinstance(fault, HTTPException):

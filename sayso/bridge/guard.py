@@ -3,7 +3,7 @@
 import asyncio
 from urllib.parse import urlsplit
 
-from starlette.datastructures import Headers
+from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from sayso.bridge.context import Refusal
@@ -23,29 +23,44 @@ class Guard:
         public = urlsplit(settings.public_url or "")
         self._public_origin = f"{public.scheme}://{public.netloc}".lower()
         self._hosts = {*_LOOPBACK, settings.host, public.hostname} - {None}
-        # A server that is open to a network under no stated name cannot know its names. One on
-        # loopback can, and that is the one that DNS rebinding aims at.
-        self._any_host = settings.host not in _LOOPBACK and not settings.public_url
+        self._embedders = settings.embed_origins
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if refusal := self._objection(scope):
+        if refusal := self._screen(scope):
             await response(refusal.error)(scope, receive, send)
         elif scope["type"] == "http":
             await self._app(scope, _bounded(scope, receive), send)
         else:
-            await self._app(scope, receive, send)
+            await self._app(scope, receive, _with_offered_token(scope, send))
 
-    def _objection(self, scope: Scope) -> Refusal | None:
-        headers = Headers(scope=scope)
+    def _screen(self, scope: Scope) -> Refusal | None:
+        headers = MutableHeaders(scope=scope)
         host, origin = headers.get("host", "").lower(), headers.get("origin", "").lower()
         name = host.partition("]")[0][1:] if host.startswith("[") else host.partition(":")[0]
-        if name not in self._hosts and not self._any_host:
+        # DNS rebinding needs a name, so the address that the request came in on is safe.
+        if name not in self._hosts and name != scope["server"][0]:
             return Refusal(403, "unknown Host; set SAYSO_PUBLIC_URL to the address that you use")
-        writes = scope.get("method") not in ("GET", "HEAD")
-        own = origin == self._public_origin or origin.partition("://")[2] == host
-        if writes and origin and not own:
-            return Refusal(403, "the request's Origin is another site")
-        return None
+        if origin in ("", self._public_origin) or origin.partition("://")[2] == host:
+            return None
+        del headers["cookie"]  # Another site never acts with this browser's sign-in.
+        if origin in self._embedders or scope.get("method") in ("GET", "HEAD"):
+            return None
+        return Refusal(403, "the request's Origin is another site; see SAYSO_EMBED_ORIGINS")
+
+
+def _with_offered_token(scope: Scope, send: Send) -> Send:
+    """A browser cannot give a websocket headers, so it offers the subprotocols `sayso, TOKEN`."""
+    match scope.get("subprotocols"):
+        case ["sayso", token]:
+            MutableHeaders(scope=scope)["authorization"] = f"Bearer {token}"
+        case _:
+            return send
+
+    async def agreeing(message: Message) -> None:
+        accepted = message["type"] == "websocket.accept"
+        await send({**message, "subprotocol": "sayso"} if accepted else message)
+
+    return agreeing
 
 
 def _bounded(scope: Scope, receive: Receive) -> Receive:

@@ -1,26 +1,43 @@
-"""Signing a browser in: a link carries a one-time code, which is traded for a cookie."""
+"""Signing a browser in: a link's one-time code, or the passphrase, is traded for a cookie."""
 
-from datetime import timedelta
-from typing import Any
+from datetime import datetime, timedelta
+from typing import Any, Literal
 
 from fastapi import APIRouter, Request, Response
 
 from sayso.bridge.callers import Issuer, operator_for
 from sayso.bridge.context import Caller, Context, Refusal, cookie_name
+from sayso.bridge.lock import Passphrase
 from sayso.schemas.base import Frozen
 from sayso.schemas.turns import Id, Name
 from sayso.settings import Settings
-from sayso.store import tokens
+from sayso.store import lock, tokens
 from sayso.store.database import Database
 
 router = APIRouter(prefix="/v1", tags=["sign-in"])
 
 LINK_LIFETIME = timedelta(minutes=15)
 SIGN_IN_LIFETIME = timedelta(days=90)
+COOKIE_LIFETIME = timedelta(days=400)
+"""Longer than the sign-in, so that the page can say that it expired."""
 
 
-class Code(Frozen):
-    code: Id
+class Credential(Frozen):
+    code: Id | None = None
+    passphrase: Passphrase | None = None
+
+
+class SignIn(Frozen):
+    locked: bool
+    has_passphrase: bool
+    reset_at: datetime | None
+    """When the passphrase was last removed by hand."""
+    ended: tokens.Reason | Literal["unknown"] | None
+    """Why this browser's cookie no longer works."""
+    operator: str | None
+    """Whose the cookie is, or was."""
+    owner: bool
+    """It is signed in as the owner of the data folder."""
 
 
 class LinkRequest(Frozen):
@@ -47,14 +64,34 @@ async def make_link(
     return SignInLink(url=await new_link(context.pool, operator, base_url))
 
 
+@router.get("/sign-in")
+async def read_sign_in(request: Request, context: Context) -> SignIn:
+    """How to sign in, and why this browser is not. It needs no token."""
+    state = await lock.state(context.pool)
+    cookie = request.cookies.get(cookie_name(request))
+    found = await tokens.ending(context.pool, cookie) if cookie else None
+    return SignIn(
+        **state._asdict(),
+        ended=found.ended if found else "unknown" if cookie else None,
+        operator=found.operator if found else None,
+        owner=found == (context.settings.operator, None),
+    )
+
+
 @router.post("/sign-in", status_code=204)
-async def sign_in(body: Code, request: Request, response: Response, context: Context) -> None:
-    """Trades a link's code for the cookie, and ends the browser's former sign-in."""
+async def sign_in(body: Credential, request: Request, response: Response, context: Context) -> None:
+    """Gives the cookie, and ends the browser's former sign-in. The passphrase is the owner's."""
+    if (body.code is None) == (body.passphrase is None):
+        raise Refusal(422, "send either a code or a passphrase")
+    if body.passphrase is not None:
+        async with context.pool.acquire() as db:
+            await lock.check(db, body.passphrase)
     former = await tokens.identify(context.pool, request.cookies.get(cookie_name(request), ""))
     async with context.pool.acquire() as db, db.transaction():
-        operator = await tokens.redeem(db, body.code)
+        operator = await tokens.redeem(db, body.code) if body.code else context.settings.operator
         if operator is None:
-            if former and former.operator == await tokens.owner_of_code(db, body.code):
+            spent = await tokens.ending(db, body.code or "")
+            if former and spent and former.operator == spent.operator:
                 return  # the link leads where this browser is already
             raise Refusal(401, "That link has been used or has expired.")
         token = await tokens.create(db, operator, purpose="browser", lifetime=SIGN_IN_LIFETIME)
@@ -64,7 +101,7 @@ async def sign_in(body: Code, request: Request, response: Response, context: Con
         context.feed.dismiss(former.id)
     response.set_cookie(
         value=token,
-        max_age=int(SIGN_IN_LIFETIME.total_seconds()),
+        max_age=int(COOKIE_LIFETIME.total_seconds()),
         **_cookie(request, context.settings),
     )
 
@@ -74,7 +111,7 @@ async def sign_out(request: Request, response: Response, context: Context, calle
     """Ends this browser's sign-in."""
     if "Authorization" in request.headers:
         raise Refusal(400, "only a browser signs out: end a token with `sayso token revoke`")
-    await tokens.revoke(context.pool, caller.id)
+    await tokens.revoke(context.pool, caller.id, reason="signed_out")
     context.feed.dismiss(caller.id)
     response.delete_cookie(**_cookie(request, context.settings))
 

@@ -18,8 +18,8 @@ async def detach(settings: Settings) -> str:
         data_dir.mkdir(0o700, parents=True, exist_ok=True)
         # Several assistants can start at one moment. The first starts the server for them all.
         async with locks.held(data_dir / "detach.lock"):
-            while server := serving.server_of(data_dir):
-                if url := serving.url_of(server, data_dir):
+            while serving.server_of(data_dir):
+                if url := serving.url_in(data_dir):
                     return f"Sayso is already running at {url}"
                 await asyncio.sleep(0.1)
             return await _start(settings, data_dir / "serve.log")

@@ -26,6 +26,7 @@ COMMANDS = {
     "mcp": ("mcp", "serve MCP over stdio, as an agent"),
     "connect": ("connect", "add Sayso to an assistant's configuration"),
     "context": ("context", "print what an assistant should know at its start"),
+    "hook": ("hook", "what an assistant runs at its start and for each prompt"),
     "token": ("token", "create, list and revoke tokens"),
     "audit": ("audit", "verify, replay and trace the record"),
     "status": ("status", "show backlog, workers and dead letters"),

@@ -36,7 +36,7 @@ async def _make_link(args: argparse.Namespace) -> str:
     from sayso.store import tokens
 
     async with database(settings_from(args)) as pool:
-        token = await tokens.create(pool, args.operator, lifetime=timedelta(minutes=1))
+        token = await tokens.create(pool, args.operator, None, "terminal", timedelta(minutes=1))
         try:
             return await _ask(args, token)
         finally:

@@ -1,13 +1,9 @@
 """sayso serve: every role and the bridge, in one process."""
 
 import argparse
-import json
 import os
 import shutil
 import sys
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
-from pathlib import Path
 
 from sayso.bridge.server import listen, own_url
 from sayso.bridge.signin import new_link
@@ -15,13 +11,12 @@ from sayso.cli.detach import detach
 from sayso.cli.options import add_address, add_data_dir, settings_from
 from sayso.cli.service import run_service, until_stopped
 from sayso.cli.stoppable import run_stoppable
-from sayso.paths import contact_file
 from sayso.runtime import running
 from sayso.servers.servers import keep_servers, own_folder
-from sayso.servers.serving import registered, unwritable
+from sayso.servers.serving import registered
+from sayso.servers.terminal import contactable
 from sayso.settings import Settings
-from sayso.store import tokens
-from sayso.store.database import Pool
+from sayso.store import lock
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -38,6 +33,7 @@ def run(args: argparse.Namespace) -> int:
         return run_service(settings, _serve(settings))
     print(run_stoppable(detach(settings)))
     print(f"or talk in a terminal with `{_command()} chat`. `{_command()} stop` stops.")
+    print(_about_claude(settings), end="")
     return 0
 
 
@@ -50,14 +46,18 @@ async def _serve(settings: Settings) -> None:
             async with (
                 keep_servers(settings) as urls,
                 running(settings, urls) as process,
-                _contactable(settings, process.pool, url),
+                contactable(settings, process.pool, url),
                 process.serve(listener, bridge=True),
             ):
-                link = await new_link(process.pool, settings.operator, settings.public_url or url)
+                link = settings.public_url or url
+                # Anyone can start a server and read what it prints, an assistant too.
+                if not (await lock.state(process.pool)).locked:
+                    link = await new_link(process.pool, settings.operator, link)
                 # One write: whoever started a detached server reads a line, and leaves.
                 sys.stdout.write(
                     f"Sayso is running. Open {link}\n"
                     f"or talk in a terminal with `{_command()} chat`. Ctrl-C stops.\n"
+                    + _about_claude(settings)
                 )
                 sys.stdout.flush()
                 await until_stopped(process)
@@ -68,31 +68,9 @@ def _command() -> str:
     return sys.argv[0] if sys.argv[0].endswith("sayso") and not shutil.which("sayso") else "sayso"
 
 
-@asynccontextmanager
-async def _contactable(settings: Settings, pool: Pool, url: str) -> AsyncIterator[None]:
-    """Tells this machine's terminal commands where the server is, and as whom to speak."""
-    path = contact_file(settings.data_dir)
-    kept = settings.data_dir / "local-token"
-    token = ""
-    with suppress(OSError, UnicodeDecodeError):
-        token = kept.read_text(encoding="utf-8")
-    # The same token from start to start, so that an open chat, and its question, outlive one.
-    identity = await tokens.identify(pool, token)
-    if identity is None or identity.operator != settings.operator:
-        token = await tokens.create(pool, settings.operator)
-        _write_private(kept, token)
-    _write_private(path, json.dumps({"url": url, "token": token, "pid": os.getpid()}))
-    try:
-        yield
-    finally:
-        path.unlink(missing_ok=True)
-
-
-def _write_private(path: Path, text: str) -> None:
-    draft = path.with_suffix(f".{os.getpid()}")
-    try:
-        draft.touch(mode=0o600)
-        draft.write_text(text, encoding="utf-8")
-        draft.replace(path)
-    except OSError as error:
-        raise unwritable(path.parent, error) from None
+def _about_claude(settings: Settings) -> str:
+    if settings.claude and not settings.anthropic_api_key:
+        return "Claude is off: SAYSO_CLAUDE=on needs ANTHROPIC_API_KEY too.\n"
+    if os.environ.get("ANTHROPIC_API_KEY") and "claude" not in settings.model_fields_set:
+        return "Nothing goes to Anthropic. To use ANTHROPIC_API_KEY, set SAYSO_CLAUDE=on.\n"
+    return ""

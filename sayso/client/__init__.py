@@ -1,7 +1,7 @@
 """The Python client. The terminal commands and the MCP tools are built on it."""
 
 from sayso.client.client import Client
-from sayso.client.errors import OtherRecord, Rejected, Unanswered, Unreachable
+from sayso.client.errors import Locked, OtherRecord, Rejected, Unanswered, Unreachable
 from sayso.client.models import Assertion, Card, Context, Found, Reply
 from sayso.errors import SaysoError
 
@@ -11,6 +11,7 @@ __all__ = [
     "Client",
     "Context",
     "Found",
+    "Locked",
     "OtherRecord",
     "Rejected",
     "Reply",

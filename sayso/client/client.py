@@ -174,7 +174,7 @@ class Client(Commands):
     @property
     def url(self) -> str:
         """Where the server is now."""
-        return self._locator.find().url
+        return self._locator.address()
 
 
 def _given(fields: dict[str, Any]) -> dict[str, Any]:

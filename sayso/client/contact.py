@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 from sayso import paths
 from sayso.client.errors import Unreachable
+from sayso.client.unlocking import unlock, unlocked_token
 from sayso.errors import SaysoError
 
 
@@ -29,24 +30,55 @@ class Locator:
     def __init__(self, url: str | None, token: str | None, data_dir: Path | None) -> None:
         url = url or os.environ.get("SAYSO_URL")
         self.url = _checked_url(url) if url else None
-        self._token = (token or os.environ.get("SAYSO_TOKEN", "")).strip()
+        self.token = (token or os.environ.get("SAYSO_TOKEN", "")).strip()
         self.data_dir = Path(
             data_dir or os.environ.get("SAYSO_DATA_DIR") or paths.default_data_dir()
         ).absolute()
         # The local server's token is never shown to another server.
-        if self.url and not self._token:
+        if self.url and not self.token:
             raise SaysoError("a server's URL needs a token too: set SAYSO_TOKEN")
-        if not (self._token.isascii() and self._token.isprintable()):
+        if not (self.token.isascii() and self.token.isprintable()):
             raise SaysoError("the token holds characters that no token has: check SAYSO_TOKEN")
 
     def find(self) -> Contact:
+        """Every client gets its token here. In a locked folder that takes the passphrase."""
+        url = self.address()
+        try:
+            return Contact(url, self._token_at_hand() or unlock(url, self.data_dir))
+        except Unreachable:
+            raise self.unreachable() from None
+
+    def address(self) -> str:
+        return self.url or self._local().url
+
+    def resting_token(self) -> str:
+        """The owner's token in the contact file. Empty once the folder is locked."""
+        return self._local().token
+
+    @property
+    def needs_passphrase(self) -> bool:
+        return not self._token_at_hand()
+
+    @property
+    def is_local(self) -> bool:
+        """Whether the server is the one on the data folder."""
+        try:
+            return self.url is None or urlsplit(self._local().url).port == self._loopback_port()
+        except SaysoError:
+            return False
+
+    def _loopback_port(self) -> int | None:
+        return None if self.may_use_proxy else urlsplit(self.address()).port
+
+    def _token_at_hand(self) -> str | None:
+        return self.token or self.resting_token() or unlocked_token(self.data_dir)
+
+    def _local(self) -> Contact:
         """Reads the contact file afresh, since a restarted server may have another port."""
-        if self.url:
-            return Contact(self.url, self._token)
         file = paths.contact_file(self.data_dir)
         try:
             local = json.loads(file.read_bytes())
-            return Contact(local["url"].rstrip("/"), self._token or local["token"])
+            return Contact(local["url"].rstrip("/"), local["token"] or "")
         except PermissionError:
             raise SaysoError(
                 f"{file} belongs to another user: set SAYSO_URL and SAYSO_TOKEN"

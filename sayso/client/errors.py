@@ -10,6 +10,10 @@ class Unreachable(SaysoError):
     """No server answered. If this comes from `say`, the turn did nothing."""
 
 
+class Locked(SaysoError):
+    """The data folder is locked, and neither its passphrase nor a token was given."""
+
+
 class Rejected(SaysoError):
     """The server would not take the request, and sending it again will not help."""
 

@@ -3,6 +3,7 @@
 import json
 import ssl
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import httpx2
@@ -50,6 +51,8 @@ class Link:
     ) -> Any:
         """The answer's JSON. Only a GET or a turn is sent again once it may have arrived."""
         repeatable = method == "GET" or turn_id is not None
+        with suppress(Unreachable):
+            self._locator.find()  # Typing the passphrase does not count against the patience.
         backoff = Backoff(self._patience)
         may_have_arrived = False
         while True:

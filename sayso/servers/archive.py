@@ -10,9 +10,10 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from sayso.errors import SaysoError
+from sayso.servers.gate import admit
 from sayso.servers.postgres import sync
 from sayso.servers.programs import installed_programs
-from sayso.servers.servers import own_servers, reach_servers
+from sayso.servers.servers import own_folder, reach_servers
 from sayso.settings import Settings
 from sayso.store.database import connect
 
@@ -61,7 +62,7 @@ async def restore(settings: Settings, file: Path) -> None:
                 f"{settings.data_dir} already has data; restore into a new folder with --data-dir"
             )
         # Owned, so that no `serve` creates tables meanwhile.
-        async with own_servers(settings):
+        async with own_folder(settings):
             options = ["--single-transaction", "--no-owner", "--no-privileges"]
             target = f"--dbname={urls.database}"
             await _run(pg_restore, [*options, target, source], "nothing was restored")
@@ -70,6 +71,8 @@ async def restore(settings: Settings, file: Path) -> None:
 @asynccontextmanager
 async def _database(settings: Settings) -> AsyncIterator[str]:
     if settings.database_url:
+        _password_apart(settings.database_url)  # names a malformed URL as such
+        await admit(settings, settings.database_url)
         yield settings.database_url
         return
     async with reach_servers(settings) as urls:

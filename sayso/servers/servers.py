@@ -3,6 +3,8 @@
 Everything that uses a folder's private servers holds `users.lock`, shared. The first to come
 starts them and the last to leave stops them, each under `change.lock`. So commands and `serve`
 can come and go in any order, and one that is killed just leaves the servers to the next.
+
+A command gets the servers of a locked folder only through `gate`.
 """
 
 import asyncio
@@ -10,15 +12,19 @@ import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass
+from itertools import count
+
+from redis import RedisError
 
 from sayso.errors import SaysoError
 from sayso.retrying import back_off
-from sayso.servers import locks
+from sayso.servers import gate, locks, passwords
 from sayso.servers.daemon import Daemon
 from sayso.servers.folder import Folder
 from sayso.servers.postgres import Postgres
 from sayso.servers.redis import Redis
 from sayso.settings import Settings
+from sayso.store.database import OUTAGES
 
 WATCH_SECONDS = 0.5
 LONGEST_RETRY_SECONDS = 10
@@ -42,8 +48,8 @@ class ServerPids:
 
 @asynccontextmanager
 async def own_servers(settings: Settings) -> AsyncIterator[ServerUrls]:
-    """For `serve`: one owner to a data folder, who restarts a server that dies."""
-    async with own_folder(settings), keep_servers(settings) as urls:
+    """One owner to a data folder, who restarts a server that dies."""
+    async with own_folder(settings), keep_servers(settings, lockable=False) as urls:
         yield urls
 
 
@@ -55,13 +61,22 @@ async def own_folder(settings: Settings) -> AsyncIterator[None]:
 
 
 @asynccontextmanager
-async def keep_servers(settings: Settings) -> AsyncIterator[ServerUrls]:
+async def keep_servers(settings: Settings, *, lockable: bool = True) -> AsyncIterator[ServerUrls]:
+    """If `lockable`, the URLs go on working when the folder is locked meanwhile."""
     servers = _Servers(settings)
     if not servers.private:
-        yield servers.urls
+        yield servers.urls()
         return
     async with servers.running(), servers.watched():
-        yield servers.urls
+        yield servers.urls(passwords.OWN if lockable else None)
+
+
+async def demand_password(settings: Settings) -> None:
+    """For `serve`, when its folder is locked."""
+    servers = _Servers(settings)
+    if servers.private:
+        async with locks.held(servers.change_lock):
+            await servers.password.demand(servers.private)
 
 
 async def stop_unused_servers(settings: Settings) -> bool:
@@ -76,27 +91,27 @@ async def stop_unused_servers(settings: Settings) -> bool:
 async def reach_servers(settings: Settings, create: bool = False) -> AsyncIterator[ServerUrls]:
     """For other commands: the servers that are running, or else ones started for the while."""
     servers = _Servers(settings)
-    if not servers.private:
-        yield servers.urls
-        return
     if not (create or settings.database_url or await servers.has_database()):
         raise SaysoError(
             f"{servers.folder.data_dir} has no database; "
             "run `sayso serve` first, or name the right folder with --data-dir"
         )
-    async with servers.running():
-        yield servers.urls
+    async with servers.running(as_command=True) if servers.private else nullcontext():
+        urls = servers.urls()
+        await gate.admit(settings, urls.database)
+        yield urls
 
 
 def running_urls(settings: Settings) -> ServerUrls | None:
     """The URLs, unless a private server is needed and is not running. Starts nothing."""
     servers = _Servers(settings)
-    if not servers.private:
-        return servers.urls
-    if not (servers.folder.exists() and all(daemon.process() for daemon in servers.private)):
-        return None
-    servers.folder.link_short_path()
-    return servers.urls
+    if servers.private:
+        if not (servers.folder.exists() and all(daemon.process() for daemon in servers.private)):
+            return None
+        if servers.closed and not gate.ask_server(settings):
+            return None
+        servers.folder.link_short_path()
+    return servers.urls()
 
 
 def server_pids(settings: Settings) -> ServerPids:
@@ -110,18 +125,29 @@ class _Servers:
         self.folder = Folder(settings.data_dir)
         self.postgres = Postgres(self.folder, settings)
         self.redis = Redis(self.folder, settings)
-        self.urls = ServerUrls(
-            settings.database_url or self.postgres.url, settings.redis_url or self.redis.url
-        )
+        self.settings = settings
+        self.password = passwords.Password(self.folder)
         configured = {self.postgres: settings.database_url, self.redis: settings.redis_url}
         self.private: list[Daemon] = [daemon for daemon, url in configured.items() if not url]
-        self._change_lock = self.folder.path / "change.lock"
+        self.change_lock = self.folder.path / "change.lock"
         self._users_lock = self.folder.path / "users.lock"
+
+    def urls(self, password: str | None = None) -> ServerUrls:
+        password = self.password.known or password
+        return ServerUrls(
+            self.settings.database_url or passwords.with_password(self.postgres.url, password),
+            self.settings.redis_url or passwords.with_password(self.redis.url, password),
+        )
+
+    @property
+    def closed(self) -> bool:
+        """The servers demand a password that this process does not have."""
+        return self.password.demanded and not self.password.known
 
     async def has_database(self) -> bool:
         if not self.folder.exists():
             return False
-        async with locks.held(self._change_lock):  # Waits for a first start that is under way.
+        async with locks.held(self.change_lock):  # Waits for a first start that is under way.
             return self.postgres.home.exists()
 
     @asynccontextmanager
@@ -137,14 +163,23 @@ class _Servers:
             yield
 
     @asynccontextmanager
-    async def running(self) -> AsyncIterator[None]:
+    async def running(self, *, as_command: bool = False) -> AsyncIterator[None]:
+        """Servers whose password cannot be had are started anew, once nobody uses them."""
         self.folder.create()
-        try:
-            async with locks.held(self._users_lock, shared=True):
-                await self._start()
-                yield
-        finally:
-            await self.stop_if_unused()
+        for attempt in count():
+            try:
+                async with locks.held(self._users_lock, shared=True):
+                    if self.closed and as_command:
+                        gate.ask_server(self.settings)
+                    if await self._start():
+                        yield
+                        return
+            finally:
+                stopped = await self.stop_if_unused()
+            if not stopped:
+                if attempt == 10:
+                    logger.warning("waiting for another sayso command to finish with the folder")
+                await asyncio.sleep(WATCH_SECONDS)
 
     @asynccontextmanager
     async def watched(self) -> AsyncIterator[None]:
@@ -155,16 +190,27 @@ class _Servers:
             watcher.cancel()
             await asyncio.wait([watcher])
 
-    async def _start(self) -> None:
-        async with locks.held(self._change_lock):
+    async def _start(self) -> bool:
+        async with locks.held(self.change_lock):
+            if self.closed:
+                return False
             self.folder.link_short_path()
-            for daemon in self.private:
+            demanded = self.password.demanded
+            starting = [daemon for daemon in self.private if not (demanded and daemon.process())]
+            if self.postgres in starting:
+                self.password.lift()
+            for daemon in starting:
                 await daemon.start()
+            # With a PostgreSQL of the owner's own, Redis waits for `serve` to see the lock.
+            if demanded or (self.postgres in starting and await gate.is_locked(self.postgres.url)):
+                await self.password.demand(starting)
+        return True
 
     async def stop_if_unused(self) -> bool:
-        async with locks.held(self._change_lock):
+        async with locks.held(self.change_lock):
             if unused := await locks.is_free(self._users_lock):
                 await asyncio.gather(self.postgres.stop(), self.redis.stop())
+                self.password.forget()
                 self.folder.unlink_short_path()
         return unused
 
@@ -178,6 +224,6 @@ class _Servers:
                     logger.warning("%s stopped; starting it again", " and ".join(dead))
                     await self._start()
                 failures = 0
-            except (SaysoError, OSError) as error:
+            except (SaysoError, RedisError, *OUTAGES) as error:
                 logger.error("could not restart a server: %s", error)
                 await back_off(failures := failures + 1, LONGEST_RETRY_SECONDS)

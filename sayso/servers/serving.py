@@ -39,11 +39,12 @@ def server_of(data_dir: Path) -> psutil.Process | None:
         return None
 
 
-def url_of(server: psutil.Process, data_dir: Path) -> str | None:
-    """None while it is starting: a contact file may be one that a killed server left."""
+def url_in(data_dir: Path) -> str | None:
+    """None while `serve` is starting: a contact file may be one that a killed server left."""
     with suppress(OSError, ValueError):
         contact = json.loads(contact_file(data_dir).read_bytes())
-        return str(contact["url"]) if contact.get("pid") == server.pid else None
+        if (server := server_of(data_dir)) and contact.get("pid") == server.pid:
+            return str(contact["url"])
     return None
 
 

@@ -17,6 +17,10 @@ _LIVE = "revoked_at IS NULL AND (expires_at IS NULL OR expires_at > now())"
 
 
 Actor = tuple[str, str | None]
+Purpose = Literal["api", "code", "browser", "admin", "terminal"]
+Reason = Literal["signed_out", "revoked", "expired", "passphrase_changed", "reset"]
+
+SIGN_INS: tuple[Purpose, ...] = "code", "browser", "terminal"
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +32,12 @@ class Identity:
     only: str | None = None
     """The one engagement of a narrow token."""
     admin: bool = False
+    short_lived: bool = False
+    """Lent for a while, as to an embedded tray, so it may make nothing that outlasts it."""
+
+    def may_manage(self, owner: str) -> bool:
+        """Whether it stands for the owner of the data folder."""
+        return not self.short_lived and (self.admin or self.actor == (owner, None))
 
     @property
     def narrow(self) -> bool:
@@ -36,6 +46,12 @@ class Identity:
     @property
     def actor(self) -> Actor:
         return self.operator, self.agent
+
+
+class Ending(NamedTuple):
+    operator: str
+    ended: Reason | None
+    """None while the token is live."""
 
 
 class Access(NamedTuple):
@@ -52,7 +68,7 @@ async def create(
     db: Database,
     operator: str,
     agent: str | None = None,
-    purpose: Literal["api", "code", "browser", "admin"] = "api",
+    purpose: Purpose = "api",
     lifetime: timedelta | None = None,
     only: str | None = None,
 ) -> str:
@@ -78,7 +94,7 @@ async def access(db: Database, token: str, engagement: str | None = None) -> Acc
         # Reading goes on while the database is full or read-only.
         with suppress(PostgresError):
             await db.execute("UPDATE tokens SET used_at = now() WHERE id = $1", row["id"])
-    return Access(Identity(*row[:5]), row["engagement_id"], row["engagement"], row["is_its_own"])
+    return Access(Identity(*row[:6]), row["engagement_id"], row["engagement"], row["is_its_own"])
 
 
 async def identify(db: Database, token: str) -> Identity | None:
@@ -96,21 +112,43 @@ async def redeem(db: Database, code: str) -> str | None:
     return operator
 
 
-async def owner_of_code(db: Database, code: str) -> str | None:
-    """Whether or not it can still be spent."""
-    operator: str | None = await db.fetchval(
-        "SELECT operator FROM tokens WHERE hash = $1 AND purpose = 'code'", _hash(code)
+async def ending(db: Database, token: str) -> Ending | None:
+    """Whose a token or a code is, whether or not it still works."""
+    row = await db.fetchrow(
+        """SELECT operator, CASE WHEN revoked_at IS NOT NULL THEN coalesce(ended_by, 'revoked')
+                                 WHEN expires_at <= now() THEN 'expired' END
+           FROM tokens WHERE hash = $1""",
+        _hash(token),
     )
-    return operator
+    return Ending(*row) if row else None
 
 
-async def revoke(db: Database, token_id: str, owner: str | None = None) -> bool:
+async def give_to_terminal(db: Database, token: str) -> None:
+    await db.execute("UPDATE tokens SET purpose = 'terminal' WHERE hash = $1", _hash(token))
+
+
+async def revoke(
+    db: Database, token_id: str, owner: str | None = None, reason: Reason = "revoked"
+) -> bool:
     found = await db.fetchval(
-        """UPDATE tokens SET revoked_at = coalesce(revoked_at, now())
+        """UPDATE tokens
+           SET revoked_at = coalesce(revoked_at, now()), ended_by = coalesce(ended_by, $3)
            WHERE id = $1 AND operator = coalesce($2, operator) RETURNING true""",
-        *(token_id, owner),
+        *(token_id, owner, reason),
     )
     return bool(found)
+
+
+async def revoke_all(
+    db: Database, purposes: Sequence[Purpose], reason: Reason, others_of: Identity | None = None
+) -> None:
+    """Everyone's, or with `others_of` that operator's but for that one token."""
+    await db.execute(
+        f"""UPDATE tokens SET revoked_at = now(), ended_by = $2
+            WHERE purpose = ANY($1) AND {_LIVE}
+              AND operator = coalesce($3, operator) AND id IS DISTINCT FROM $4""",
+        *(purposes, reason, others_of and others_of.operator, others_of and others_of.id),
+    )
 
 
 async def still_live(db: Database, token_ids: Sequence[str]) -> set[str]:
@@ -121,7 +159,8 @@ async def still_live(db: Database, token_ids: Sequence[str]) -> set[str]:
 async def listing(db: Database) -> list[Record]:
     return await db.fetch(
         f"""SELECT id, operator, agent, only_engagement, purpose, created_at, {_LIVE} AS live
-            FROM tokens WHERE purpose <> 'code' ORDER BY created_at"""
+            FROM tokens WHERE purpose <> 'code' AND (purpose <> 'terminal' OR {_LIVE})
+            ORDER BY created_at"""
     )
 
 
@@ -132,6 +171,18 @@ async def live_of(db: Database, operator: str) -> list[Record]:
             FROM tokens WHERE operator = $1 AND purpose <> 'code' AND {_LIVE}
             ORDER BY created_at""",
         operator,
+    )
+
+
+async def operators(db: Database, after: str, limit: int) -> list[Record]:
+    return await db.fetch(
+        f"""SELECT name, (SELECT count(*) FROM engagements WHERE operator = o.name) AS engagements,
+                   (SELECT count(*) FROM tokens
+                    WHERE operator = o.name AND purpose <> 'code' AND {_LIVE}) AS tokens
+            FROM (SELECT operator AS name FROM engagements
+                  UNION SELECT operator FROM tokens WHERE {_LIVE}) o
+            WHERE name > $1 ORDER BY name LIMIT $2""",
+        *(after, limit),
     )
 
 

@@ -88,11 +88,11 @@ class FakeAnthropic:
 
     @property
     def settings(self):
-        return {"anthropic_api_key": SecretStr(KEY), "anthropic_base_url": self.url}
+        return {"claude": True, "anthropic_api_key": SecretStr(KEY), "anthropic_base_url": self.url}
 
     @property
     def environment(self):
-        return {"ANTHROPIC_API_KEY": KEY, "ANTHROPIC_BASE_URL": self.url}
+        return {"SAYSO_CLAUDE": "on", "ANTHROPIC_API_KEY": KEY, "ANTHROPIC_BASE_URL": self.url}
 
     async def received(self, count):
         """Returns once that many calls have arrived, answered or not."""

@@ -82,7 +82,7 @@ class Serve:
             stdout=asyncio.subprocess.PIPE,
         )
         announcement = (await self.process.stdout.readline()).decode()
-        assert "#code=" in announcement, "serve ended without becoming ready"
+        assert "is running" in announcement, "serve ended without becoming ready"
         self.link = announcement.split()[-1]
         self.token = json.loads(contact_file(self.data_dir).read_text())["token"]
 

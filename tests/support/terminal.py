@@ -5,6 +5,7 @@ import json
 import os
 import sys
 from asyncio.subprocess import PIPE
+from contextlib import suppress
 from typing import NamedTuple
 
 from sayso.paths import contact_file
@@ -46,3 +47,26 @@ class Terminal:
 def terminal_beside(product, data_dir):
     announce(data_dir, product.url, product.token)
     return Terminal(data_dir)
+
+
+async def at_keyboard(*words, env, answers=(), program=("-m", "sayso")):
+    """Runs on a terminal of its own. Each answer is `(prompt, keys)`, typed once that is shown."""
+    keyboard, terminal = os.openpty()
+    process = await asyncio.create_subprocess_exec(
+        *(sys.executable, *program, *map(str, words)),
+        env=os.environ | env,
+        stdin=terminal,
+        stdout=terminal,
+        stderr=terminal,
+        start_new_session=True,
+    )
+    os.close(terminal)
+    shown, start, waiting = b"", 0, list(answers)
+    with suppress(OSError):  # the terminal has closed
+        while piece := await asyncio.to_thread(os.read, keyboard, 4096):
+            shown += piece
+            if waiting and waiting[0][0].encode() in shown[start:]:
+                start = len(shown)
+                os.write(keyboard, waiting.pop(0)[1].encode() + b"\n")
+    os.close(keyboard)
+    return Finished(await process.wait(), shown.decode(), "")

@@ -1,5 +1,6 @@
 -- A live token, and with it the engagement that its request names, to spare a round trip.
 SELECT t.id, t.operator, t.agent, t.only_engagement, t.purpose = 'admin' AS admin,
+       t.purpose IN ('api', 'admin') AND t.expires_at IS NOT NULL AS short_lived,
        coalesce(t.used_at < now() - interval '5 minutes', true) AS long_unused,
        e.id AS engagement_id, e.name AS engagement,
        CASE WHEN t.only_engagement IS NOT NULL THEN
