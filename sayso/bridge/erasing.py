@@ -11,7 +11,9 @@ from fastapi import APIRouter, Path, Query
 from sayso.bridge.context import Administrator, Context, EngagementId, Operator, Parts, Refusal
 from sayso.bridge.submitting import check_receipt
 from sayso.erasing import requests
-from sayso.erasing.requests import Aim, NotErased, NotThere, Reach, Send
+from sayso.erasing.queries import query
+from sayso.erasing.requests import Aim, CannotWrite, NotErased, NotThere, Reach, Send
+from sayso.replies.erasing import LEFT
 from sayso.schemas.base import Frozen
 from sayso.schemas.limits import LARGEST_NUMBER
 from sayso.schemas.turns import Name, Turn
@@ -25,6 +27,8 @@ DryRun = Annotated[bool, Query(description="Say what would be erased, and erase 
 class Erasures(Frozen):
     erased: list[Reach]
     dry_run: bool
+    left: list[str]
+    """What PostgreSQL's files will keep of the words, in sentences. Usually nothing."""
 
 
 @router.delete("/engagements/{name}/assertions/{number}")
@@ -70,7 +74,7 @@ async def erase_operator(
     send = _sender(context, replace(caller, operator=operator, admin=False))
     with _refusals():
         erased = await requests.erase_operator(context.pool, send, operator, dry_run=dry_run)
-    return Erasures(erased=erased, dry_run=dry_run)
+    return await _report(context, erased, dry_run)
 
 
 async def _erase(context: Parts, caller: Identity, aim: Aim, dry_run: bool) -> Erasures:
@@ -79,7 +83,12 @@ async def _erase(context: Parts, caller: Identity, aim: Aim, dry_run: bool) -> E
             reach = await requests.reach(context.pool, aim)
         else:
             reach = await requests.erase(context.pool, _sender(context, caller), aim)
-    return Erasures(erased=[reach], dry_run=dry_run)
+    return await _report(context, [reach], dry_run)
+
+
+async def _report(context: Parts, erased: list[Reach], dry_run: bool) -> Erasures:
+    left = [LEFT[cause] for cause in await context.pool.fetchval(query("left"))]
+    return Erasures(erased=erased, dry_run=dry_run, left=left)
 
 
 @dataclass(eq=False)
@@ -118,3 +127,5 @@ def _refusals() -> Iterator[None]:
         raise Refusal(404, str(error)) from None
     except NotErased as error:
         raise Refusal(409, str(error)) from None
+    except CannotWrite as error:
+        raise Refusal(503, str(error), retry_after=1) from None

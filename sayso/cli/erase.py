@@ -13,11 +13,13 @@ from sayso.cli import history
 from sayso.cli.audit_output import counted, say
 from sayso.cli.options import add_data_dir, settings_from
 from sayso.cli.stoppable import run_stoppable
-from sayso.erasing import requests
+from sayso.erasing import compacting, requests
+from sayso.erasing.queries import query
 from sayso.erasing.requests import POLL_SECONDS, Aim, Reach
 from sayso.errors import SaysoError
 from sayso.outbox import streams
 from sayso.outbox.streams import Streams, message
+from sayso.replies.erasing import LEFT
 from sayso.runtime import WORKER_ROLES, running
 from sayso.schemas import limits
 from sayso.schemas.problems import explain
@@ -55,16 +57,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if not (args.dry_run or args.yes):
-        _show("This would erase", run_stoppable(_erase(args, dry_run=True)))
+        run_stoppable(_erase(args, dry_run=True))
         if not sys.stdin.isatty():
             raise SaysoError("nothing was erased: this cannot be undone, so add --yes")
         print("This cannot be undone. Erase? [y/N] ", end="", flush=True)
         if sys.stdin.readline().strip().lower() not in ("y", "yes"):
             raise SaysoError("nothing was erased")
-    reached = run_stoppable(_erase(args, dry_run=args.dry_run))
-    if not args.dry_run:
-        history.forget(history.history_file(args))
-    _show("This would erase" if args.dry_run else "Erased", reached)
+    run_stoppable(_erase(args, dry_run=args.dry_run))
     return 0
 
 
@@ -84,7 +83,7 @@ def _name(text: str) -> str:
         raise argparse.ArgumentTypeError(explain(error)) from None
 
 
-async def _erase(args: argparse.Namespace, *, dry_run: bool) -> list[Reach]:
+async def _erase(args: argparse.Namespace, *, dry_run: bool) -> None:
     settings = settings_from(args)
     operator = args.operator or settings.operator
     async with AsyncExitStack() as stack:
@@ -96,12 +95,23 @@ async def _erase(args: argparse.Namespace, *, dry_run: bool) -> list[Reach]:
         await redis.check_server()
         send = _Sender(settings, urls, stack, pool, redis, operator)
         if args.what == "operator":
-            return await requests.erase_operator(pool, send, operator, dry_run=dry_run)
-        own = await engagements.find(pool, operator, args.engagement)
-        if own is None:
+            reached = await requests.erase_operator(pool, send, operator, dry_run=dry_run)
+        elif own := await engagements.find(pool, operator, args.engagement):
+            aim = Aim(own, args.number, args.turn)
+            work = requests.reach(pool, aim) if dry_run else requests.erase(pool, send, aim)
+            reached = [await work]
+        else:
             raise SaysoError(f"operator {operator!r} has no engagement {args.engagement!r}")
-        aim = Aim(own, args.number, args.turn)
-        return [await (requests.reach(pool, aim) if dry_run else requests.erase(pool, send, aim))]
+        _show("This would erase" if dry_run else "Erased", reached)
+        if not dry_run:
+            history.forget(history.history_file(args))
+            try:  # There may be no server to do it.
+                await compacting.compact(urls.database, settings)
+            except compacting.HeldUp as error:
+                say(f"The words are still on disk: {error}. `sayso serve` will remove them.")
+            for cause in await pool.fetchval(query("left")):
+                if cause != "reader":
+                    say(LEFT[cause])
 
 
 @dataclass

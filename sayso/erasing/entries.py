@@ -12,6 +12,7 @@ from typing import Any, Self
 
 from redis.exceptions import ResponseError
 
+from sayso.erasing.queries import query
 from sayso.outbox import streams
 from sayso.outbox.streams import FIELD, GROUP, Streams
 from sayso.schemas.base import VERBS
@@ -19,7 +20,6 @@ from sayso.store import codec
 from sayso.store.codec import Document
 from sayso.store.database import Pool
 from sayso.store.results import Decided
-from sayso.store.sql import sql
 
 PAGE = 500
 PENDING = 100_000
@@ -43,8 +43,8 @@ class Scrub:
     @classmethod
     async def begin(cls, pool: Pool, redis: Streams, erasure: Decided) -> Self:
         """Returns once no entry has the words."""
-        query = "SELECT id, name, applied FROM engagements WHERE operator = $1"
-        rows = await pool.fetch(query, erasure.operator)
+        progress = "SELECT id, name, applied FROM engagements WHERE operator = $1"
+        rows = await pool.fetch(progress, erasure.operator)
         scrub = cls(pool, redis, erasure, {key: row[2] for row in rows for key in row[:2]})
         await scrub._let_replies_out()
         await scrub._turns()
@@ -83,20 +83,18 @@ class Scrub:
             return entry_id not in waiting
 
         await _delete(self.redis, key, is_done)
-        query = sql("erased_turns", "sayso.erasing")
-        erased = await self.pool.fetchval(query, self.erasure.operator, list(waiting.values()))
+        sent = self.erasure.operator, list(waiting.values())
+        erased = await self.pool.fetchval(query("erased_turns"), *sent)
         if repeats := [entry_id for entry_id, turn_id in waiting.items() if turn_id in erased]:
             await self.redis.redis.xdel(key, *repeats)
 
     async def _outputs(self) -> None:
-        for stream in (*map(streams.intents, VERBS), streams.RESULTS, streams.REPLIES):
+        for stream in (*map(streams.intents, VERBS), streams.REPLIES):
             key, start = self.redis.key(stream), self._read_to.get(stream, b"-")
             self._read_to[stream] = await _delete(self.redis, key, self._may_have_words, start)
 
     def _may_have_words(self, _: bytes, entry: Document) -> bool:
         match entry:
-            case {"format": int(stored_as)} if stored_as > 1:  # a result, with references
-                return False
             case {"engagement_id": int(own), "seq": int(seq)}:
                 return bool(seq <= self.applied.get(own, 0))
             case {"engagement": str(name), "reply": {"seq": int(seq)}} if self._is_theirs(entry):

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from sayso.erasing.doomed import Doomed, strings
+from sayso.erasing.queries import query
 from sayso.store import codec
 from sayso.store.database import Connection
-from sayso.store.sql import sql
 from sayso.store.words import Words
 
 
@@ -15,11 +15,11 @@ async def clear(
     """After the record itself was redacted. `seq` is the erasing turn's."""
     await _questions(db, operator, doomed)
     await _dead_letters(db, operator, doomed, set(redacted))
-    await db.execute(_query("clear_outbox"), operator, doomed.engagement_id, seq)
+    await db.execute(query("clear_outbox"), operator, doomed.engagement_id, seq)
 
 
 async def _questions(db: Connection, operator: str, doomed: Doomed) -> None:
-    for row in await db.fetch(_query("clients"), operator):
+    for row in await db.fetch(query("clients"), operator):
         focus = codec.loads(row["focus"])
         if recorded := row["recorded"]:
             # By the record, so that replay can tell which questions were dropped.
@@ -29,14 +29,14 @@ async def _questions(db: Connection, operator: str, doomed: Doomed) -> None:
             stale = whole or any(map(doomed.is_copied_by, strings(focus)))
         if stale:
             kept = codec.dumps(focus | {"question": None, "more": None})
-            await db.execute(_query("set_focus"), row["engagement_id"], row["client"], kept, row[2])
+            await db.execute(query("set_focus"), row["engagement_id"], row["client"], kept, row[2])
 
 
 async def _dead_letters(
     db: Connection, operator: str, doomed: Doomed, redacted: set[tuple[int, int]]
 ) -> None:
     going = []
-    async for row in db.cursor(_query("dead_letters"), operator, doomed.engagement_id):
+    async for row in db.cursor(query("dead_letters"), operator, doomed.engagement_id):
         body = row["body"].decode(errors="replace")
         try:
             sender = dict(codec.loads(body))
@@ -54,7 +54,3 @@ async def _dead_letters(
         ):
             going.append(row["id"])
     await db.execute("DELETE FROM dead_letters WHERE id = ANY($1::bigint[])", going)
-
-
-def _query(name: str) -> str:
-    return sql(name, "sayso.erasing")

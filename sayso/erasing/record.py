@@ -6,19 +6,23 @@ from typing import NamedTuple
 
 from sayso.erasing import leftovers
 from sayso.erasing.doomed import NEEDLES, Doomed
+from sayso.erasing.queries import query
 from sayso.erasing.redacting import has_words, redacted
 from sayso.handlers.step import Verdict
+from sayso.language.tokens import WORD
 from sayso.schemas import limits
+from sayso.schemas.intents import Erase
 from sayso.schemas.references import OPEN
 from sayso.schemas.results import Erased, Holder
 from sayso.store import chain, whole_turns
 from sayso.store.database import Connection
 from sayso.store.jobs import Job
 from sayso.store.rows import RedactionRow
-from sayso.store.sql import sql
 from sayso.store.whole_turns import WholeTurn
 
 PAGE = 50
+_SELDOM_CHANGED = frozenset({"steps", "briefs", "replies"})
+"""These are large and mostly hold references, so they are rewritten only if words went."""
 
 
 class Change(NamedTuple):
@@ -40,19 +44,21 @@ async def carry_out(db: Connection, job: Job, verdict: Verdict) -> Verdict:
     await db.execute(query("take_time"))
     await db.execute(query("lock"), job.operator)
     doomed = await doom(db, own, numbers, event.turn, everything=event.everything)
-    kept = await holders(db, doomed)
+    named = job.command.target.numbers if isinstance(job.command, Erase) else ()
+    kept = await holders(db, doomed, named)
 
     redactions: list[RedactionRow] = []
-    exchanges = 0
+    exchanges, clean = 0, set(_SELDOM_CHANGED)
     async for page in changes(db, doomed, through=seq):
         sealed = [_resealed(change, cause) for change in page]
-        await _redact(db, page, sealed)
+        clean -= await _redact(db, page, sealed)
         redactions += [whole.redaction for whole in sealed if whole.redaction]
         exchanges += sum(change.loses_its_text for change in page)
         job.turn = next((whole.turn for whole in sealed if whole.turn[:2] == (own, seq)), job.turn)
     await db.execute(query("empty_items"), own, numbers)
     await db.execute(query("forget"), own, numbers, event.everything)
     await leftovers.clear(db, job.operator, doomed, [row[:2] for row in redactions], seq)
+    await db.execute("INSERT INTO compactions (clean) VALUES ($1)", clean)
 
     done = event.model_copy(
         update={
@@ -99,22 +105,26 @@ async def changes(db: Connection, doomed: Doomed, through: int) -> AsyncIterator
             yield changed
 
 
-async def holders(db: Connection, doomed: Doomed) -> tuple[Holder, ...]:
-    """The operator's other notes that have the words too. Nobody asked for those to go."""
+async def holders(db: Connection, doomed: Doomed, named: Collection[int]) -> tuple[Holder, ...]:
+    """The operator's other notes that have the words too: a text whole, a sentence that was split
+    from the notes `named`, or nothing but words of one of those."""
     if doomed.everything:
         return ()
+    sources = [_words(text) for (number, _), text in doomed.versions.items() if number in named]
     found: dict[Holder, None] = {}
-    wanted = doomed.engagement_id, doomed.numbers, doomed.turn, doomed.needles()
+    wanted = doomed.engagement_id, doomed.numbers, doomed.turn, doomed.needles(), named
     async for row in db.cursor(query("holders"), *wanted, prefetch=500):
-        if row["by_the_turn"] or doomed.is_in(row["content"]):
+        words = _words(row["content"])
+        is_part = len(words) > 1 and any(words <= source for source in sources)
+        if is_part or row["derived"] or doomed.is_in(row["content"]):
             found[Holder(row["engagement"], row["number"])] = None
         if len(found) == limits.NUMBERS_LISTED:
             break
     return tuple(found)
 
 
-def query(name: str) -> str:
-    return sql(name, "sayso.erasing")
+def _words(text: str) -> set[str]:
+    return set(WORD.findall(text.casefold()))
 
 
 def _resealed(change: Change, cause: tuple[int, int, int]) -> WholeTurn:
@@ -128,15 +138,15 @@ def _resealed(change: Change, cause: tuple[int, int, int]) -> WholeTurn:
     return after._replace(redaction=row)
 
 
-async def _redact(db: Connection, page: list[Change], sealed: list[WholeTurn]) -> None:
+async def _redact(db: Connection, page: list[Change], sealed: list[WholeTurn]) -> set[str]:
+    """Gives the tables in which more than the turn changed."""
+
     def changed(rows: str) -> list[object]:
         pairs = (zip(getattr(a, rows), getattr(b, rows), strict=True) for a, b in page)
         return [new for turn in pairs for old, new in turn if new != old]
 
-    await db.execute(
-        "SELECT redact($1, $2, $3, $4, $5, $6)",
-        [whole.redaction for whole in sealed],
-        [whole.turn for whole in sealed],
-        *map(changed, ("steps", "versions", "briefs")),
-        [after.reply for before, after in page if after.reply != before.reply],
-    )
+    rows = {table: changed(table) for table in ("steps", "versions", "briefs")}
+    rows["replies"] = [after.reply for before, after in page if after.reply != before.reply]
+    redactions, turns = [whole.redaction for whole in sealed], [whole.turn for whole in sealed]
+    await db.execute("SELECT redact($1, $2, $3, $4, $5, $6)", redactions, turns, *rows.values())
+    return {table for table in rows if rows[table]}

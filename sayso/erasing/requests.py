@@ -7,14 +7,19 @@ import uuid
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
+from asyncpg import DiskFullError
+
 from sayso.erasing import record
+from sayso.erasing.queries import query
 from sayso.errors import SaysoError
+from sayso.logs import describe
 from sayso.schemas.base import Frozen
 from sayso.schemas.replies import Reply
 from sayso.schemas.turns import Turn
 from sayso.store import replies
-from sayso.store.database import Connection, Pool, one_moment
+from sayso.store.database import Connection, Pool, is_outage, one_moment, try_writing
 from sayso.store.sql import sql
+from sayso.tasks import cancel
 
 POLL_SECONDS = 0.05
 
@@ -27,6 +32,10 @@ class NotThere(SaysoError):
 
 
 class NotErased(SaysoError):
+    pass
+
+
+class CannotWrite(SaysoError):
     pass
 
 
@@ -54,7 +63,7 @@ async def reach(pool: Pool, aim: Aim) -> Reach:
     """Changes nothing."""
     own, everything = aim.engagement_id, aim.number is None and aim.turn is None
     async with one_moment(pool) as db:
-        await db.execute(record.query("take_time"))
+        await db.execute(query("take_time"))
         [(name, applied)] = await db.fetch(
             "SELECT name, applied FROM engagements WHERE id = $1", own
         )
@@ -68,12 +77,16 @@ async def reach(pool: Pool, aim: Aim) -> Reach:
         turns = 0
         async for page in record.changes(db, doomed, through=applied):
             turns += sum(change.loses_its_text for change in page)
-        kept = await record.holders(db, doomed)
+        kept = await record.holders(db, doomed, numbers[:1])
     return Reach(engagement=name, numbers=tuple(numbers), turns=turns, kept=kept)
 
 
 async def erase(pool: Pool, send: Send, aim: Aim) -> Reach:
     """Returns once the words are gone from PostgreSQL and Redis. Harmless to repeat."""
+    return await _while_writable(pool, lambda: _erase(pool, send, aim))
+
+
+async def _erase(pool: Pool, send: Send, aim: Aim) -> Reach:
     found = await reach(pool, aim)
     order: dict[str, object] = {"verb": "erase"}
     if aim.number is None:
@@ -99,7 +112,7 @@ async def erase(pool: Pool, send: Send, aim: Aim) -> Reach:
 async def erase_operator(pool: Pool, send: Send, operator: str, *, dry_run: bool) -> list[Reach]:
     known = "SELECT EXISTS (SELECT FROM tokens WHERE operator = $1 AND purpose <> 'admin')"
     if not dry_run:  # first, so that nothing is said meanwhile
-        await pool.execute(record.query("end_tokens"), operator)
+        await pool.execute(query("end_tokens"), operator)
     rows = await pool.fetch("SELECT id FROM engagements WHERE operator = $1 ORDER BY id", operator)
     if not rows and not await pool.fetchval(known, operator):
         raise NotThere(f"there is no operator {operator!r}")
@@ -107,12 +120,33 @@ async def erase_operator(pool: Pool, send: Send, operator: str, *, dry_run: bool
     if dry_run:
         return [await reach(pool, aim) for aim in aims]
     erased = [await erase(pool, send, aim) for aim in aims]
-    await pool.execute(record.query("forget_operator"), operator, _as_sender(operator))
+    await pool.execute(query("forget_operator"), operator, _as_sender(operator))
     return erased
 
 
 _VERSION = "SELECT version FROM items WHERE engagement_id = $1 AND number = $2"
 _LAST_MOVE = "SELECT seq FROM items WHERE engagement_id = $1 AND number = $2"
+
+
+async def _while_writable(pool: Pool, erasing: Callable[[], Awaitable[Reach]]) -> Reach:
+    """Workers wait out a full disk or a lost server in silence. This names the cause instead."""
+    try:
+        await try_writing(pool)
+        work = asyncio.ensure_future(erasing())
+        try:
+            while not (await asyncio.wait([work], timeout=1))[0]:
+                await try_writing(pool)
+            return work.result()
+        finally:
+            await cancel(work)
+    except Exception as error:
+        if not is_outage(error):
+            raise
+        cause = "its disk is full" if isinstance(error, DiskFullError) else describe(error)
+        raise CannotWrite(
+            f"PostgreSQL cannot write ({cause}), so the words may not be erased; "
+            "ask again once it can"
+        ) from error
 
 
 async def _with_copies(db: Connection, name: str, own: int, number: int) -> list[int]:

@@ -4,6 +4,13 @@ from sayso.replies.phrases import count, numbers, series, stated
 from sayso.schemas.replies import Erasure, Prompt
 from sayso.schemas.results import Erased, Result
 
+LEFT = {
+    "rows": "I may not clear PostgreSQL's dead rows or statistics, so the words may stay in those.",
+    "log": "The words stay in PostgreSQL's write-ahead log until it is overwritten, and in any"
+    " archive of that.",
+    "reader": "Another program is reading the database. Its files keep the words until that ends.",
+}
+
 
 def question(prompt: Prompt, cards: list[str]) -> list[str]:
     erases = prompt.erases or Erasure(numbers=prompt.numbers)
@@ -32,6 +39,7 @@ def erased(event: Erased, result: Result) -> str:
             f"{number}{'' if name == result.engagement else f' in {name}'}"
             for name, number in event.kept
         )
-        lines.append(f"The same words are still in {series(places)}, which I left alone.")
+        where = f"{series(places)} (now or in an earlier version)"
+        lines.append(f"The same words are still in {where}, which I left alone.")
     lines.append("Earlier backups and exports are out of my reach.")
     return "\n".join(lines)

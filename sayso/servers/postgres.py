@@ -35,6 +35,7 @@ FIXED = {
     "fsync": "on",
     "synchronous_commit": "on",
     "full_page_writes": "on",
+    "wal_recycle": "off",  # A recycled segment would keep erased words until it is overwritten.
     # An ERROR can quote a value, so errors go to the client alone. "log" ranks above them.
     "log_min_messages": "log",
     "log_min_error_statement": "panic",

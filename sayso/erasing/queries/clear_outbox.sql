@@ -1,6 +1,5 @@
--- The steps that have run, and results of format 1: nothing else in the outbox has words.
+-- The steps that have run: nothing else in the outbox has words.
 DELETE FROM outbox o USING engagements e
-WHERE e.operator = $1
-  AND (o.stream LIKE 'intents.%' OR (o.stream = 'results' AND o.body::json ->> 'format' IS NULL))
+WHERE e.operator = $1 AND o.stream LIKE 'intents.%'
   AND e.id = (o.body::json ->> 'engagement_id')::bigint
   AND (o.body::json ->> 'seq')::bigint <= CASE WHEN e.id = $2 THEN $3::bigint ELSE e.applied END
