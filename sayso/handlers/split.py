@@ -9,7 +9,7 @@ from sayso.handlers.likeness import essence, fingerprints
 from sayso.handlers.needs import Needs, its_target
 from sayso.handlers.state import Decision, State, say
 from sayso.handlers.targets import HELD, refusal, resolve
-from sayso.language.likeness import sentences
+from sayso.language.sentences import sentences
 from sayso.schemas.intents import Split
 from sayso.schemas.records import Write
 from sayso.schemas.results import Divided, Repeated

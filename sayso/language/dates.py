@@ -1,14 +1,19 @@
-"""The days that English words name, as the speaker meant them when they spoke."""
+"""The days that words name, as the speaker meant them when they spoke.
+
+Each language's `dates.toml` has the words and the patterns. This has the calendar.
+"""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from datetime import date, datetime, timedelta
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
-from dateutil.parser import parserinfo
 from dateutil.relativedelta import relativedelta, weekday
 
+from sayso.language.sentences import sentences
+from sayso.language.vocabulary import any_of, entries, language_of, tables
 from sayso.schemas.base import Dated
 
 MOST_DATES = 20
@@ -16,83 +21,23 @@ MOST_DATES = 20
 LATELY = timedelta(days=14)
 """A date with no year that is only this far behind is taken to have passed."""
 
-_NAMES = parserinfo()
-_COUNTS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
-_ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
-    thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth
-    """.split()  # noqa: SIM905
-_ORDINALS += [*(f"twenty {word}" for word in _ORDINALS[:9]), "thirtieth", "thirty first"]
-_DAYS_AWAY = {
-    "day before yesterday": -2,
-    "yesterday": -1,
-    "last night": -1,
-    "today": 0,
-    "tonight": 0,
-    "this morning": 0,
-    "this afternoon": 0,
-    "this evening": 0,
-    "tomorrow": 1,
-    "day after tomorrow": 2,
+_UNITS = ("day", "week", "fortnight", "month", "year", "weekend")
+_GROUPS = {
+    "year": r"(?P<year>(?:19|20|21)\d\d)",
+    "month": "(?P<month>{months})",
+    "weekday": "(?P<weekday>{weekdays})",
+    "count": r"(?P<count>\d{1,3}|{counts})",
+    "step": "(?P<step>{steps})",
+    "unit": "(?P<unit>{units})",
 }
-_STEPS = {"last": -1, "this": 0, "next": 1}
+_LIST_OF = {"day": "ordinals", "named": "named"}
+_WORD = re.compile(r"[^\W\d]+|\d")
+_DIGITS = frozenset("0123456789")
+_SENTENCE_END = re.compile(r"(?<!\b[DM]r)(?<!\bMrs)[.!?;\n]\s")
+_REACH = 200
 
-_MONTH = "|".join(name for names in _NAMES.MONTHS for name in reversed(names))
-_WEEKDAY = "|".join(names[-1] for names in _NAMES.WEEKDAYS)
-_SPELT = "|".join(word.replace(" ", "[ -]") for word in reversed(_ORDINALS))
-_NTH = rf"\d\d?(?:st|nd|rd|th)|{_SPELT}"
-_COUNT = rf"\d{{1,3}}|an?|a couple of|{'|'.join(_COUNTS)}"
-_UNIT = "day|week|fortnight|month|year"
-_ON = rf"(?:(?:{_WEEKDAY}),? (?:the )?)?"
-_YEAR = r"(?:,? (?P<year>(?:19|20)\d\d))?"
-_NO_NOUN = r"(?=\s*$|\s*[.,;:!?)]| (?:at|and|or|in|for|from|to|with|so|but|if)\b)"
-
-# Where two overlap, the earlier is meant. Each list follows a quicker pattern that its forms need.
-_FORMS = [
-    (
-        re.compile(sign),
-        [re.compile(rf"(?<![\w/.:-])(?:{form})(?![\w/]|[.:-]\d)", re.IGNORECASE) for form in forms],
-    )
-    for sign, forms in {
-        r"\d[-/.]\d": (
-            r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)(?:T[\d:]+Z?)?",
-            r"(?P<either>\d\d?)[/.](?P<other>\d\d?)[/.](?P<year>(?:19|20)\d\d)",
-        ),
-        _MONTH.lower(): (
-            rf"{_ON}(?P<day>{_NTH}|\d\d?) (?:of )?(?P<month>{_MONTH}){_YEAR}",
-            rf"{_ON}(?P<month>{_MONTH})\.? (?:the )?(?P<day>{_NTH}|\d\d?){_YEAR}",
-        ),
-        f"the (?:{_NTH})": (
-            rf"(?:(?:{_WEEKDAY}) |(?<=\bon )|(?<=\bby )|(?<=\bdue ))the (?P<day>{_NTH}){_NO_NOUN}",
-        ),
-        f" (?:{_UNIT})": (
-            rf"(?P<count>{_COUNT}) (?P<unit>{_UNIT})s? (?:(?P<ago>ago)|from (?:now|today))",
-            rf"(?<!once )(?<!twice )(?<!times )in (?P<count>{_COUNT}) (?P<unit>{_UNIT})s?",
-        ),
-        "|".join(_DAYS_AWAY): (rf"(?P<named>{'|'.join(_DAYS_AWAY)})",),
-        " week": (
-            rf"(?P<weekday>{_WEEKDAY}) (?P<step>last|this|next) week",
-            rf"(?P<step>last|this|next) week,? on (?P<weekday>{_WEEKDAY})",
-        ),
-        "day": (rf"(?:(?P<step>last|this|next) )?(?P<weekday>{_WEEKDAY})",),
-        " week| month": (r"(?<!the )(?P<step>last|this|next) (?P<unit>weekend|week|month)",),
-    }.items()
-]
-_EVERY = re.compile(r"\b(?:every|each|any|a|other|first|second|third|fourth) $", re.IGNORECASE)
-_RECURRING = re.compile(
-    rf" (?:of|to (?:{_WEEKDAY})|(?:morning|afternoon|evening|night)s|from now on|every|each)\b",
-    re.IGNORECASE,
-)
-_SENTENCE_END = re.compile(r"[.!?;\n]\s")
-_PAST = re.compile(
-    r"\b(?:\w{2,}[^e\W]ed|was|were|had|did|went|came|saw|met|sat|gave|got|took|made|paid|sent|rang"
-    r"|fell|bought|sold|left(?= )|spoke|ate|ran|won|lost|broke|began|wrote|flew|drove|since)\b",
-    re.IGNORECASE,
-)
-_AHEAD = re.compile(
-    r"\b(?:will|is|are|am|due|needs?|must|should|booked|scheduled|planned|expected)\b|['’]ll\b"
-    r"|\b(?:to|for|until|till|by|before)(?: the)? $",
-    re.IGNORECASE,
-)
+Parts = dict[str, int]
+"""What a phrase says, in numbers: {"day": 3, "month": 6}."""
 
 
 class Days(NamedTuple):
@@ -109,6 +54,56 @@ class Mention(NamedTuple):
     relative: bool
 
 
+class Language:
+    def __init__(self, table: dict[str, Any]) -> None:
+        self.day_first: bool = table["day_first"]
+        self.lists = {
+            name: {
+                spelling: number
+                for number, entry in enumerate(entries(listed), 1)
+                for spelling in entry.split("/")
+            }
+            for name, listed in table["lists"].items()
+        }
+        self.forms = [(names, self._signs(names), rows) for names, rows in table["forms"].items()]
+        self._patterns = _GROUPS | table["patterns"]
+        self._compiled: dict[str, re.Pattern[str]] = {}
+
+    def pattern(self, source: str) -> re.Pattern[str]:
+        if source not in self._compiled:
+            self._compiled[source] = re.compile(self._expanded(source), re.IGNORECASE)
+        return self._compiled[source]
+
+    def parts(self, found: re.Match[str]) -> Parts:
+        said = ((name.rstrip("_"), words) for name, words in found.groupdict().items() if words)
+        return {name: self._number(name, words) for name, words in said}
+
+    def _number(self, name: str, words: str) -> int:
+        if digits := re.match(r"\d+", words):
+            return int(digits[0])
+        listed = self.lists.get(_LIST_OF.get(name, f"{name}s"), {})
+        words = words.lower().replace("’", "'")
+        return listed.get(words) or listed.get(words.replace(" ", "-"), 0)
+
+    def _signs(self, names: str) -> frozenset[str]:
+        listed = (word for name in names.split() for word in self.lists.get(name, _DIGITS))
+        return frozenset(_WORD.findall(word)[-1] for word in listed)
+
+    def _expanded(self, source: str) -> str:
+        def named(found: re.Match[str]) -> str:
+            if found[1] in self.lists:
+                return any_of(self.lists[found[1]]).replace(r"\-", "[ -]")
+            inner = self._expanded(self._patterns[found[1]])
+            return f"(?x:{inner[4:]})" if inner.startswith("(?x)") else f"(?:{inner})"
+
+        return re.sub(r"\{([a-z_]+)\}", named, source)
+
+
+@cache
+def languages() -> dict[str, Language]:
+    return {name: Language(table) for name, table in tables("dates").items()}
+
+
 def mentioned(text: str, now: datetime, zone: str) -> tuple[Dated, ...]:
     """A week, a weekend or a month is given as its first day."""
     found = mentions(text, now.astimezone(ZoneInfo(zone)).date())
@@ -122,64 +117,144 @@ def mentioned(text: str, now: datetime, zone: str) -> tuple[Dated, ...]:
 def mentions(text: str, today: date, *, past: bool | None = None) -> list[Mention]:
     """`past` says which Friday "Friday" is. Without it, the sentence's tense does."""
     found = []
-    for match in _phrases(text):
-        behind = _looks_back(text, match) if past is None else past
-        parts = {name: words.lower() for name, words in match.groupdict().items() if words}
+    for spoken, parts, match in _phrases(text):
+        behind = "year" not in parts and (_looks_back(spoken, match) if past is None else past)
         try:
-            days = _resolve(parts, today, behind)
+            days = _resolve(parts, today, behind, spoken.day_first)
         except ValueError:  # "31 February"
             continue
-        relative = not parts.keys() & {"month", "year"}
-        found.append(Mention(*match.span(), days, relative))
+        found.append(Mention(*match.span(), days, not parts.keys() & {"month", "year"}))
     return sorted(found)
 
 
-def _phrases(text: str) -> Iterator[re.Match[str]]:
+def until(text: str, today: date) -> date | None:
+    """The last day on which a note says that it holds: "frozen until 3 March".
+
+    Only its first sentence can say so. A later one speaks for itself alone.
+    """
+    opening = text[: 2 * _REACH]
+    lower = opening.lower()
+    if not any(sign in lower for sign in _until_signs()):
+        return None
+    sentence = "".join(sentences(opening)[:1])
+    ends: list[date | None] = []
+    for language in languages().values():
+        leads = [*language.pattern("{until}").finditer(sentence)]
+        lasts = language.pattern("{lasts}").search(sentence)
+        if not (leads or lasts) or language.pattern("{no_end}").search(sentence):
+            continue
+        ends += [_last_day(language, sentence, lead, today) for lead in leads]
+        if lasts:
+            ends.append(_resolve(language.parts(lasts), today).last)
+    return max(filter(None, ends), default=None)
+
+
+def read_day(words: str, today: date) -> date | None:
+    """The one day that "on Friday" or "at the end of March" names, as the last of something."""
+    words = words[:_REACH].strip()
+    found = mentions(words, today, past=False) or mentions(f"on {words}", today, past=False)
+    if found:
+        return found[0].days.last if len(found) == 1 else None
+    stretches = (
+        _stretch(language, match, today)
+        for language in languages().values()
+        if (match := language.pattern(r"\b{stretch}\W*$").search(words))
+    )
+    return None if re.search(r"(?<!\d)\d\d?(?!\d)", words) else next(stretches, None)
+
+
+@cache
+def _until_signs() -> list[str]:
+    return [sign for table in tables("dates").values() for sign in entries(table["until_signs"])]
+
+
+def _last_day(language: Language, text: str, lead: re.Match[str], today: date) -> date | None:
+    time = language.pattern("{time}").match(text, lead.end())
+    start = (time or lead).end()
+    for found in mentions(text, today, past=False):
+        if found.start <= start < found.end:
+            # "Open until 9pm on Thursday" holds every week, and "Bis morgen" is a farewell.
+            weekly = time and language.pattern("{weekdays}").fullmatch(text, start, found.end)
+            alone = not _WORD.search(text[: lead.start()] + text[found.end :])
+            owns = text.startswith(("'s", "’s"), found.end)
+            return None if weekly or alone or owns else found.days.last
+    stretch = language.pattern(r"{stretch}\b").match(text, start)
+    return _stretch(language, stretch, today) if stretch else None
+
+
+def _stretch(language: Language, found: re.Match[str], today: date) -> date:
+    parts = language.parts(found)
+    if "month" in parts:
+        year = parts.get("year", today.year + (parts["month"] < today.month))
+        return date(year, parts["month"], 1) + relativedelta(day=31)
+    unit = _UNITS[parts["unit"] - 1]
+    return today if unit == "day" else calendar_period(unit, parts.get("step", 2) - 2, today).last
+
+
+def _phrases(text: str) -> Iterator[tuple[Language, Parts, re.Match[str]]]:
+    """Each phrase that names a day, with the language of the whole text."""
     taken: list[range] = []
-    lower = text.lower()
-    for form in (form for sign, forms in _FORMS if sign.search(lower) for form in forms):
-        for match in form.finditer(text):
+    for spoken, language, form in _forms({*_WORD.findall(text.lower())}):
+        for match in language.pattern(rf"(?<![\w/.:-])(?:{form})(?![\w/]|[.:-]\d)").finditer(text):
             if len(taken) == MOST_DATES:
                 return
             if any(match.start() < other.stop and other.start < match.end() for other in taken):
                 continue
-            if not _names_no_day(text, match):
+            parts = language.parts(match)
+            if not (parts.keys() & {"weekday", "named"} and _recurs(language, match)):
                 taken.append(range(*match.span()))
-                yield match
+                yield spoken, parts, match
 
 
-def _names_no_day(text: str, match: re.Match[str]) -> bool:
-    parts = match.groupdict()
-    if parts.get("weekday"):
-        before = text[max(match.start() - 10, 0) : match.start()]
-        return bool(_EVERY.search(before) or _RECURRING.match(text, match.end()))
-    if parts.get("month") == "may":  # "version 2 may break it"
-        return not re.match(_NO_NOUN, text[match.end() : match.end() + 8])
-    return False
+def _forms(words: Set[str]) -> Iterator[tuple[Language, Language, str]]:
+    """The forms worth trying. "Hier" and "Domingo" are days only in a text of their language."""
+    known = languages()
+    likely = [
+        (language, names, rows)
+        for language in known.values()
+        for names, signs, rows in language.forms
+        if not signs.isdisjoint(words)
+    ]
+    if not likely:
+        return
+    spoken = known.get(language_of(words), known["en"])
+    for language, names, rows in sorted(likely, key=lambda each: each[0] is not spoken):
+        if language in (spoken, known["en"]) or names != "named":
+            yield from ((spoken, language, row) for row in rows)
 
 
-def _looks_back(text: str, match: re.Match[str]) -> bool:
-    before = _SENTENCE_END.split(text[max(match.start() - 200, 0) : match.start()])[-1]
-    after = _SENTENCE_END.split(text[match.end() : match.end() + 200])[0]
-    if _AHEAD.search(before):
+def _recurs(language: Language, match: re.Match[str]) -> bool:
+    before = match.string[max(match.start() - 20, 0) : match.start()]
+    return bool(
+        language.pattern("{recurs_before}").search(before)
+        or language.pattern("{recurs_after}").match(match.string, match.end())
+    )
+
+
+def _looks_back(language: Language, match: re.Match[str]) -> bool:
+    before = _SENTENCE_END.split(match.string[max(match.start() - _REACH, 0) : match.start()])[-1]
+    after = _SENTENCE_END.split(match.string[match.end() : match.end() + _REACH])[0]
+    if language.pattern("{ahead}").search(before):
         return False
-    return bool(_PAST.search(before) or (len(before.split()) < 2 and _PAST.search(after)))
+    past = language.pattern("{past}")
+    return bool(past.search(before) or (len(before.split()) < 2 and past.search(after)))
 
 
-def _resolve(parts: dict[str, str], today: date, behind: bool) -> Days:
+def _resolve(parts: Parts, today: date, behind: bool = False, day_first: bool = False) -> Days:
+    unit = _UNITS[parts.get("unit", 1) - 1]
     if "step" in parts and "unit" in parts:
-        return calendar_period(parts["unit"], _STEPS[parts["step"]], today)
+        return calendar_period(unit, parts["step"] - 2, today)
     if "named" in parts:
-        day = today + timedelta(days=_DAYS_AWAY[parts["named"]])
+        day = today + timedelta(days=parts["named"] - 3)
     elif "count" in parts:
-        length = duration(parts["count"], parts["unit"])
+        length = duration(str(parts["count"]), unit)
         day = today - length if "ago" in parts else today + length
-    elif "weekday" in parts:
-        day = _weekday(parts["weekday"], parts.get("step"), today, behind)
     elif "either" in parts:
-        day = _numeric(int(parts["either"]), int(parts["other"]), int(parts["year"]))
-    else:
+        day = _numeric(parts["either"], parts["other"], parts["year"], day_first)
+    elif "day" in parts:
         day = _calendar_day(parts, today, behind)
+    else:
+        day = _weekday(parts["weekday"] - 1, parts.get("step", 2) - 2, today, behind)
     return Days(day, day)
 
 
@@ -195,52 +270,53 @@ def calendar_period(unit: str, step: int, today: date) -> Days:
 
 
 def duration(count: str, unit: str) -> relativedelta:
-    spelt = {"a": 1, "an": 1, "a couple of": 2} | {word: n for n, word in enumerate(_COUNTS, 1)}
     one = {
         "minute": relativedelta(minutes=1),
         "hour": relativedelta(hours=1),
         "day": relativedelta(days=1),
-        "week": relativedelta(weeks=1),
         "fortnight": relativedelta(weeks=2),
         "month": relativedelta(months=1),
         "year": relativedelta(years=1),
-    }
-    return one[unit] * (spelt.get(count) or int(count))
+    }.get(unit, relativedelta(weeks=1))
+    return one * (languages()["en"].lists["counts"].get(count) or int(count))
 
 
-def _weekday(name: str, step: str | None, today: date, behind: bool) -> date:
-    wanted = weekday(_NAMES.weekday(name) or 0)
-    if step == "next":
+def _weekday(number: int, step: int, today: date, behind: bool) -> date:
+    wanted = weekday(number)
+    if step > 0:
         return calendar_period("week", 1, today).first + relativedelta(weekday=wanted)
-    if step == "last":
+    if step < 0:
         return today + relativedelta(days=-1, weekday=wanted(-1))
     return today + relativedelta(weekday=wanted(-1 if behind else 1))
 
 
-def _numeric(either: int, other: int, year: int) -> date:
-    """Only where one order is possible: 5/3/2027 is in March or in May, by who wrote it."""
+def _numeric(either: int, other: int, year: int, day_first: bool) -> date:
+    """In English, only where one order is possible: 5/3/2027 is in March or in May."""
+    if day_first and other <= 12:
+        return date(year, other, either)
     if max(either, other) <= 12 and either != other:
         raise ValueError("ambiguous")
     return date(year, min(either, other), max(either, other))
 
 
-def _calendar_day(parts: dict[str, str], today: date, behind: bool) -> date:
-    spelt = parts["day"].replace("-", " ")
-    day = _ORDINALS.index(spelt) + 1 if spelt in _ORDINALS else int(spelt.rstrip("stndrh"))
-    month = _NAMES.month(parts.get("month", "")) or int(parts.get("month", 0))
+def _calendar_day(parts: Parts, today: date, behind: bool) -> date:
+    day, month = parts["day"], parts.get("month")
     if "year" in parts:
-        return date(int(parts["year"]), month, day)
-    near = (
-        today + (relativedelta(years=n, month=month) if month else relativedelta(months=n))
-        for n in range(-4, 5)
-    )
-    possible = [each for each in (d + relativedelta(day=day) for d in near) if each.day == day]
-    if behind:
-        return max(each for each in possible if each <= today)
+        return date(parts["year"], parts["month"], day)
+    if not (0 < day <= 31 and (month is None or 0 < month <= 12)):
+        raise ValueError("no such day")
     earliest = today - LATELY if month else today
-    return min(each for each in possible if each >= earliest)
+    for away in range(9):  # 29 February can be eight years off.
+        n = -away if behind else away - bool(month)
+        shift = relativedelta(years=n, month=month) if month else relativedelta(months=n)
+        near = today + shift + relativedelta(day=day)
+        if near.day == day and (near <= today if behind else near >= earliest):
+            return near
+    raise ValueError("no such day")
 
 
 def in_the_past(text: str) -> bool:
     """Whether it reports something that happened."""
-    return bool(_PAST.search(text)) and not _AHEAD.search(text)
+    language = languages().get(language_of({*_WORD.findall(text.lower())}), languages()["en"])
+    past, ahead = language.pattern("{past}"), language.pattern("{ahead}")
+    return bool(past.search(text)) and not ahead.search(text)

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -32,3 +32,17 @@ def any_of(words: Iterable[str]) -> str:
     """A pattern for any of these words, the longest first."""
     escaped = map(re.escape, sorted(set(words), key=lambda word: (-len(word), word)))
     return "(?:" + ("|".join(escaped).replace("'", "['’]") or "(?!)") + ")"
+
+
+def language_of(words: Set[str]) -> str:
+    """The language that has most of these lower-case words. English wins a tie."""
+    known = _telling_words()
+    return max(known, key=lambda language: len(known[language] & words))
+
+
+@cache
+def _telling_words() -> dict[str, frozenset[str]]:
+    return {
+        language: frozenset(entries(f"{table['common']} {table['joining']}"))
+        for language, table in tables("sentences").items()
+    }

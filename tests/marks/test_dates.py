@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from sayso.language.dates import MOST_DATES, mentioned
+from sayso.language.dates import MOST_DATES, mentioned, read_day, until
 
 THURSDAY = datetime(2027, 3, 4, 22, tzinfo=UTC)
 
@@ -70,3 +70,117 @@ def test_the_day_is_the_speakers():
 def test_a_note_has_only_so_many_dates():
     text = ", ".join(f"in {n} days" for n in range(500))
     assert len(mentioned(text, THURSDAY, "UTC")) == MOST_DATES
+
+
+def rows(table):
+    cases = [[cell.strip() for cell in row.split("|")] for row in table.strip().splitlines()]
+    return pytest.mark.parametrize(("text", "day"), cases)
+
+
+@rows("""
+    La cita es el 12 de marzo               | 2027-03-12
+    El pasaporte caduca el 1 de junio de 2031 | 2031-06-01
+    El fontanero viene mañana               | 2027-03-05
+    Cena el viernes que viene               | 2027-03-12
+    Dentista el lunes por la mañana         | 2027-03-08
+    Marta llamó el lunes                    | 2027-03-01
+    Lo planté hace tres días                | 2027-03-01
+    La factura vence el 5/4/2027            | 2027-04-05
+    Der Termin ist am 12. März              | 2027-03-12
+    Abgabe am Freitag, den 2. April 2027    | 2027-04-02
+    Morgen kommt der Maler                  | 2027-03-05
+    Heute Morgen war es kalt                | 2027-03-04
+    Am Montag zum Arzt                      | 2027-03-08
+    Ich war am Montag beim Arzt             | 2027-03-01
+    Ergebnis in zwei Wochen                 | 2027-03-18
+    Die Miete ist am 1.4. fällig            | 2027-04-01
+    Rendez-vous le 1er avril                | 2027-04-01
+    Le plombier vient après-demain          | 2027-03-06
+    Réunion lundi prochain                  | 2027-03-08
+    J'ai vu Paul hier                       | 2027-03-03
+    Résultats dans deux semaines            | 2027-03-18
+    Yoga todos los martes                   |
+    Jeden Morgen eine Tablette              |
+    Der Schlüssel liegt hier                |
+    Piscine le jeudi                        |
+    Lunch with Domingo and Morgen           |
+    Buy 5 Mars bars and 2 mayo              |
+""")
+def test_days_in_other_languages(text, day):
+    assert [str(found.date) for found in mentioned(text, THURSDAY, "UTC")] == day.split()
+
+
+@pytest.mark.parametrize("name", ["Jared", "Mohammed", "Winifred", "Will", "ahmed"])
+@pytest.mark.parametrize(
+    "note",
+    [
+        "Lunch with {} on 9 January",
+        "{} visits on Monday",
+        "{}'s party on 9 January",
+        "On Monday {} flies home",
+        "Met {} on Monday",
+    ],
+)
+def test_a_name_does_not_change_the_day(note, name):
+    assert mentioned(note.format(name), THURSDAY, "UTC") == mentioned(
+        note.format("Ana"), THURSDAY, "UTC"
+    )
+
+
+@rows("""
+    Hiring is frozen until 20 March                     | 2027-03-20
+    The voucher is valid through Friday                 | 2027-03-05
+    Road closed till the 12th                           | 2027-03-12
+    No deploys until next week                          | 2027-03-14
+    Don't water the cactus until Monday                 | 2027-03-08
+    Do not merge until tomorrow. Ask Bo why.            | 2027-03-05
+    Ana is away from 8 March until 12 March             | 2027-03-12
+    Parking is free until 6pm tomorrow                  | 2027-03-05
+    Use the side door until the end of the month        | 2027-03-31
+    The discount runs until June                        | 2027-06-30
+    Half dose for the next two weeks                    | 2027-03-18
+    The lift is out until 2027-03-01                    | 2027-03-01
+    Die Straße ist bis 3. April gesperrt                | 2027-04-03
+    Gilt bis einschließlich Freitag                     | 2027-03-05
+    Das Büro ist bis Ende des Monats zu                 | 2027-03-31
+    La piscina está cerrada hasta el 15 de marzo        | 2027-03-15
+    Estoy de baja hasta el lunes                        | 2027-03-08
+    Le magasin est fermé jusqu'au 10 mars               | 2027-03-10
+    Télétravail jusqu’à vendredi                        | 2027-03-05
+    Not until Monday                                    |
+    The course doesn't start until 9 April              |
+    The shop is open until 5pm                          |
+    The library is open until 9pm on Thursday           |
+    The office is open Monday through Friday            |
+    The hearing is postponed until 9 April              |
+    We have until Friday to pay                         |
+    She lived in Hull until May 2019                    |
+    Go through Friday's minutes                         |
+    Closed until further notice, as of Monday           |
+    The warranty expires 20/06/2031                     |
+    Bo runs the rota. The gym is shut until Friday.     |
+    Bericht bis Freitag abgeben                         |
+    Geöffnet Montag bis Freitag                         |
+    El paquete no llega hasta el lunes                  |
+""")
+def test_how_long_a_note_holds(text, day):
+    assert str(until(text, THURSDAY.date()) or "") == day
+
+
+@rows("""
+    on Friday               | 2027-03-05
+    the 27th                | 2027-03-27
+    in two weeks            | 2027-03-18
+    2027-01-02              | 2027-01-02
+    at the end of April     | 2027-04-30
+    at the end of the year  | 2027-12-31
+    next week               | 2027-03-14
+    am 3. Mai               | 2027-05-03
+    el lunes                | 2027-03-08
+    demain                  | 2027-03-05
+    on 31 February          |
+    Monday or Tuesday       |
+    soon                    |
+""")
+def test_the_day_on_which_something_expires(text, day):
+    assert str(read_day(text, THURSDAY.date()) or "") == day
