@@ -20,8 +20,8 @@ from sayso.outbox.streams import Streams
 from sayso.schemas.base import VERBS, Verb
 from sayso.servers.servers import ServerUrls
 from sayso.settings import Settings
-from sayso.store.database import BY_KEY, SERVING, Pool, open_pool
-from sayso.store.migrate import migrate, watch
+from sayso.store.database import BY_KEY, SERVING, Pool, is_pooled, open_pool
+from sayso.store.migrate import migrate, shipped, watch
 from sayso.tasks import cancel
 from sayso.workers.admit import Admit
 from sayso.workers.reply import Answer
@@ -125,9 +125,11 @@ async def running(
         stack.push_async_callback(streams.aclose)
         await streams.check_server()
         await migrate(urls.database)
+        await streams.drop_older_entries(max(shipped()))
         pool = await stack.enter_async_context(open_pool(urls.database, SERVING))
         process = Process(settings, pool, streams, stack, Models(settings, pool))
         process.spawn(watch(pool))
+        process.spawn(Probes(pool, streams, process.consuming).watch())
         if roles:
             await _start_workers(process, urls, roles, verbs)
         yield process
@@ -140,7 +142,9 @@ async def _start_workers(
     embedder: Embedder | None = None
     if "classifier" in roles or "indexer" in roles:
         embedder = await asyncio.to_thread(lambda: process.models.embedder)
-    pool = await stack.enter_async_context(open_pool(urls.database, SERVING | BY_KEY))
+    pool = process.pool
+    if not is_pooled(urls.database):  # a pooler keeps no plans, and has few connections to give
+        pool = await stack.enter_async_context(open_pool(urls.database, SERVING | BY_KEY))
     relay = Relay(pool, streams)
     shell = Shell(pool, relay)
 
@@ -151,20 +155,16 @@ async def _start_workers(
         from sayso.language.classifier import Classifier
         from sayso.workers.classifier import Classify
 
-        classify = Classify(pool, streams, Classifier(settings, embedder), shell)
-        stack.push_async_callback(classify.aclose)
-        stages.append(classify)
+        stages.append(Classify(pool, streams, Classifier(settings, embedder), shell))
     if "handler" in roles:
         from sayso.workers.handler import Handle
 
         search = await asyncio.to_thread(lambda: process.models.search)
-        for verb in verbs:
-            stages.append(handle := Handle(verb, pool, streams, shell, search))
-            stack.push_async_callback(handle.aclose)
+        stages += [Handle(verb, pool, streams, shell, search) for verb in verbs]
     if "reply" in roles:
-        answer = Answer(pool, streams)
-        stack.push_async_callback(answer.aclose)
-        stages.append(answer)
+        stages.append(Answer(pool, streams))
+    for stage in stages:
+        stack.push_async_callback(stage.aclose)
     if "relay" in roles or _WRITE_THE_OUTBOX.intersection(roles):
         process.spawn(relay.run())
     if "sweeper" in roles:

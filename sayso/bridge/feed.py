@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Protocol, TypeVar
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from sayso.bridge.intake import Intake
 from sayso.outbox import streams
 from sayso.outbox.streams import FIELD, Streams
 from sayso.retrying import back_off
-from sayso.schemas.replies import Delivery
 from sayso.schemas.turns import plain_name
 from sayso.store import tokens
 from sayso.store.database import Pool
@@ -57,6 +56,20 @@ class Watcher(Protocol):
         """Something may have changed."""
 
     def dismiss(self) -> None: ...
+
+
+class _Heading(BaseModel):
+    seq: int
+    turn_id: str
+    erased: object = None
+
+
+class _Addressed(BaseModel):
+    """As much of a Delivery as routing it needs."""
+
+    operator: str
+    engagement: str
+    reply: _Heading
 
 
 class Feed:
@@ -117,6 +130,7 @@ class Feed:
                 if self.reading.is_set():
                     log.warning("the bridge is waiting for Redis", exc_info=True)
                 self.reading.clear()
+                await self._streams.drop_idle_connections()
                 await back_off(failures := failures + 1)
 
     async def poll(self) -> None:
@@ -135,14 +149,15 @@ class Feed:
     def _deliver(self, body: bytes) -> None:
         if not self._listeners and not self._watchers:
             return
-        delivery = Delivery.model_validate_json(body)
+        delivery = _Addressed.model_validate_json(body)
         self.stir(delivery.operator)
         if delivery.reply.erased:
             for (operator, _), group in self._listeners.items():
                 for listener in group if operator == delivery.operator else ():
                     listener.forget(delivery.engagement)
         if listeners := self._of(delivery.operator, delivery.engagement):
-            reply, frame = delivery.reply, delivery.reply.model_dump_json()
+            # The reply is the entry's last field, and quotes within JSON strings are escaped.
+            reply, frame = delivery.reply, body.partition(b',"reply":')[2][:-1].decode()
             for listener in listeners:
                 listener.offer(reply.seq, reply.turn_id, frame)
 

@@ -32,7 +32,7 @@ OVERHEAD_CHARS = 1000
 """What a turn weighs beside its text."""
 MOST_DOUBLINGS = 3
 FULL_SECONDS = 2.0
-"""The door stays shut this long after Redis has said that it is full, or until it takes a turn."""
+"""How long new turns are refused once Redis is full, unless it takes one sooner."""
 
 
 @dataclass(slots=True, eq=False)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable
+from datetime import timedelta
 from typing import Any, TypeVar
 
 from redis.exceptions import ResponseError
@@ -12,6 +13,7 @@ from sayso.schemas.base import Frozen
 from sayso.store.database import Database
 
 PROBE_SECONDS = 2
+STALLED_SECONDS = 15
 COUNTED = 1000
 
 T = TypeVar("T")
@@ -24,6 +26,16 @@ SELECT (SELECT count(*) FROM open_turns) AS open_turns,
        )::float AS oldest_open_seconds,
        (SELECT count(*) FROM outbox) AS outbox,
        (SELECT count(*) FROM dead_letters) AS dead_letters
+"""
+# Only the first open turn of an engagement can move. A time in the future means that the clock
+# has stepped back, and the turn has not moved since.
+_STALLED = """
+SELECT count(*)
+FROM (SELECT engagement_id AS id, min(seq) AS seq FROM open_turns GROUP BY 1) o,
+LATERAL (SELECT applied, moved_at FROM engagements WHERE id = o.id LIMIT 1) e
+WHERE CASE WHEN o.seq > e.applied THEN e.moved_at
+           ELSE (SELECT decided_at FROM steps WHERE engagement_id = o.id AND seq = o.seq AND final)
+      END NOT BETWEEN now() - $1::interval AND clock_timestamp()
 """
 
 
@@ -52,10 +64,40 @@ async def of_streams(redis: Streams) -> list[StreamBacklog]:
     return [await _of_stream(redis, stream) for stream in streams.WORKED]
 
 
+async def stall(db: Database, redis: Streams) -> str | None:
+    """Why accepted turns are not moving, or None if they are."""
+    stalled = await db.fetchval(_STALLED, timedelta(seconds=STALLED_SECONDS))
+    if not stalled:
+        new = await or_none(_of_stream(redis, streams.TURNS))
+        return "no worker reads turns" if new and new.lag and not new.workers else None
+    queues = await or_none(of_streams(redis))
+    if queues is None:
+        cause = "Redis does not answer"
+    elif unread := [queue.stream for queue in queues if queue.lag and not queue.workers]:
+        cause = f"no worker reads {', '.join(unread)}"
+    elif busy := [queue.stream for queue in queues if queue.lag or queue.pending]:
+        cause = f"the workers of {', '.join(busy)} are slow or stuck"
+    else:
+        cause = "no stream has them, so the sweeper must send them again"
+    return f"turns of {stalled} engagement(s) have not moved for {STALLED_SECONDS} s: {cause}"
+
+
+async def within(seconds: float, reading: Awaitable[T]) -> T:
+    """Unlike `wait_for`, it does not wait for a silent server to confirm the cancellation."""
+    task = asyncio.ensure_future(reading)
+    task.add_done_callback(lambda _: task.cancelled() or task.exception())
+    try:
+        if (await asyncio.wait([task], timeout=seconds))[0]:
+            return task.result()
+        raise TimeoutError
+    finally:
+        task.cancel()
+
+
 async def or_none(reading: Awaitable[T], seconds: float = PROBE_SECONDS) -> T | None:
     """None if the server fails or is slow: the other one's figures matter most just then."""
     try:
-        return await asyncio.wait_for(reading, seconds)
+        return await within(seconds, reading)
     except Exception:
         return None
 

@@ -1,6 +1,7 @@
 """/healthz and /metrics. Plain Starlette, so that a worker starts without loading FastAPI."""
 
 import asyncio
+import logging
 from collections.abc import Awaitable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -14,9 +15,13 @@ from starlette.routing import Route
 
 from sayso.logs import describe
 from sayso.operating import backlog
-from sayso.operating.backlog import PROBE_SECONDS, RecordBacklog, StreamBacklog, or_none
+from sayso.operating.backlog import PROBE_SECONDS, RecordBacklog, StreamBacklog, or_none, within
 from sayso.outbox.streams import Streams
 from sayso.store.database import Pool, try_writing
+
+log = logging.getLogger(__name__)
+
+WATCH_SECONDS = 5
 
 _RECORD_GAUGES = {
     "open_turns": ("sayso_open_turns", "Turns admitted and not yet answered"),
@@ -41,20 +46,34 @@ class Probes:
         return Starlette(routes=[Route("/healthz", self.healthz), Route("/metrics", self.metrics)])
 
     async def healthz(self, request: Request) -> Response:
-        """200 only while both servers take writes and this process's workers are consuming."""
-        postgresql, redis = await asyncio.gather(
-            _fault(try_writing(self._pool)), _fault(self._streams.offer([]))
+        """200 only while both servers take writes, this process's workers are consuming, and
+        accepted turns are moving."""
+        postgresql, redis, stall = await asyncio.gather(
+            _fault(try_writing(self._pool)), _fault(self._streams.offer([])), self._stall()
         )
         consuming = all(flag.is_set() for flag in self._consuming)
         faults = {
             "postgresql": postgresql,
             "redis": redis,
             "workers": None if consuming else "waiting",
+            "turns": stall,
         }
         checks = {part: fault is None for part, fault in faults.items()}
         if why := {part: fault for part, fault in faults.items() if fault}:
             return JSONResponse(checks | {"why": why}, 503)
         return JSONResponse(checks)
+
+    async def watch(self) -> None:
+        """Logs a stall, whether or not anyone asks for /healthz."""
+        before = None
+        while True:
+            await asyncio.sleep(WATCH_SECONDS)
+            if (why := await self._stall()) and why != before:
+                log.warning("turns are not moving", extra={"why": why})
+            before = why
+
+    async def _stall(self) -> str | None:
+        return await or_none(backlog.stall(self._pool, self._streams), 2 * PROBE_SECONDS)
 
     async def metrics(self, request: Request) -> Response:
         """This process's counters, and the whole system's backlog, for Prometheus."""
@@ -67,7 +86,7 @@ class Probes:
 
 async def _fault(probe: Awaitable[None]) -> str | None:
     try:
-        await asyncio.wait_for(probe, PROBE_SECONDS)
+        await within(PROBE_SECONDS, probe)
     except Exception as error:
         return describe(error)
     return None

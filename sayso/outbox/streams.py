@@ -2,8 +2,11 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 from pydantic_core import to_json
@@ -37,19 +40,8 @@ OLDEST_REDIS = 7
 ALIVE_MILLISECONDS = 10_000
 """A worker shows itself on each of its streams every few seconds, even when they are empty."""
 
-# redis-py is slow for each command and for each argument, so a whole batch is one of each: a JSON
-# pair of lists. A stream is named by its place in KEYS.
-_PUBLISH = """
-local messages, acknowledgements = unpack(cjson.decode(ARGV[1]))
-for _, message in ipairs(messages) do
-    redis.call('XADD', KEYS[message[1]], '*', 'json', message[2])
-end
-for _, done in ipairs(acknowledgements) do
-    redis.pcall('XACK', KEYS[done[1]], 'workers', unpack(done[2]))
-end
-"""
-# A full Redis refuses new turns, but takes the messages that let those under way finish.
-_EVEN_IF_FULL, _UNLESS_FULL = "#!lua flags=allow-oom", "#!lua"
+CONNECTING: dict[str, Any] = {"socket_connect_timeout": 2, "socket_timeout": 5}
+"""A connection that is silent for longer is closed."""
 
 
 class Message(NamedTuple):
@@ -84,16 +76,29 @@ class Streams:
         self._prefix = prefix
         try:
             # No retries in the client: each caller knows whether to wait or to refuse.
-            self.redis: Redis = Redis.from_url(url, socket_connect_timeout=2, retry=None)
+            self.redis: Redis = Redis.from_url(url, retry=None, **CONNECTING)
         except ValueError as error:
             raise SaysoError(f"SAYSO_REDIS_URL: {error}") from None
-        self._publish = self.redis.register_script(_EVEN_IF_FULL + _PUBLISH)
-        self._offer = self.redis.register_script(_UNLESS_FULL + _PUBLISH)
+        self.script = cache(self._script)
         self._parcel: _Parcel | None = None
         self._sending: asyncio.Task[None] | None = None
 
     def key(self, stream: str) -> str:
         return f"{self._prefix}:{stream}"
+
+    def _script(self, name: str, even_if_full: bool = True) -> AsyncScript:
+        """One of the Lua files here. A full Redis must still let the turns under way finish."""
+        source = (files("sayso.outbox") / f"{name}.lua").read_text(encoding="utf-8")
+        return self.redis.register_script(f"#!lua{' flags=allow-oom' * even_if_full}\n{source}")
+
+    async def drop_older_entries(self, schema: str) -> None:
+        internal = (self.key(stream) for stream in WORKED if stream != TURNS)
+        await self.script("upgrade")([self.key("schema"), *internal], [schema])
+
+    async def drop_idle_connections(self) -> None:
+        """After a failover only a new connection finds the new primary."""
+        with suppress(exceptions.RedisError):
+            await self.redis.connection_pool.disconnect(inuse_connections=False)
 
     async def check_server(self) -> None:
         try:
@@ -107,7 +112,7 @@ class Streams:
         """Appends new turns, all or none. A full Redis raises OutOfMemoryError, even for none."""
         parcel = _Parcel()
         parcel.messages = [(parcel.place(stream), body) for stream, body in turns]
-        await self._run(self._offer, parcel)
+        await self._run(self.script("publish", even_if_full=False), parcel)
 
     async def publish(
         self, messages: Sequence[Message], *, source: str = TURNS, done: Sequence[bytes] = ()
@@ -132,15 +137,14 @@ class Streams:
         if previous and not previous.done():
             await asyncio.wait([previous])
         self._parcel = previous = None
-        await self._run(self._publish, parcel)
+        await self._run(self.script("publish"), parcel)
 
     async def _run(self, script: AsyncScript, parcel: _Parcel) -> None:
         keys = [self.key(stream) for stream in parcel.places]
         try:
             await script(keys, [to_json((parcel.messages, parcel.acknowledgements))])
-        except exceptions.ReadOnlyError:
-            # After a failover only a new connection finds the new primary.
-            await self.redis.connection_pool.disconnect(inuse_connections=False)
+        except (exceptions.ReadOnlyError, exceptions.TimeoutError):
+            await self.drop_idle_connections()
             raise
 
     async def aclose(self) -> None:

@@ -1,7 +1,6 @@
 """Entries that could not be handled, kept whole so that nothing is lost."""
 
 from sayso import metrics
-from sayso.store import codec
 from sayso.store.database import Database
 
 
@@ -14,8 +13,8 @@ async def add(
     seq: int | None = None,
 ) -> None:
     await db.execute(
-        """INSERT INTO dead_letters (stream, reason, body, engagement_id, seq, format)
-           VALUES ($1, $2, $3, $4, $5, $6)""",
-        *(stream, reason, body, engagement_id, seq, codec.FORMAT),
+        """INSERT INTO dead_letters (stream, reason, body, engagement_id, seq)
+           VALUES ($1, $2, $3, $4, $5)""",
+        *(stream, reason, body, engagement_id, seq),
     )
     metrics.DEAD_LETTERS.labels(stream).inc()

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -9,6 +10,7 @@ from datetime import datetime
 from asyncpg import Record
 
 from sayso.erasing.entries import drop_resent
+from sayso.language.forms import read_form
 from sayso.outbox import streams
 from sayso.outbox.relay import Relay
 from sayso.outbox.streams import Message, Streams, message
@@ -17,10 +19,13 @@ from sayso.store import chain
 from sayso.store.database import Connection, Pool
 from sayso.store.rows import TurnRow
 from sayso.store.sql import sql
-from sayso.workers.stage import Handled, Stage
+from sayso.workers.shell import first_step
+from sayso.workers.stage import REMEMBERED, Handled, Stage
 
 EARLY_PAUSES = (0.005, 0.01, 0.02, 0.05)
 """A turn can come before the one that it must follow, which another worker is admitting."""
+QUICK_RETURNS = 5
+"""Such a turn then goes to the back of the stream this often, before it waits for the sweeper."""
 
 
 @dataclass(slots=True, eq=False)
@@ -50,6 +55,7 @@ class Admit(Stage[Submission]):
     def __init__(self, pool: Pool, redis: Streams, relay: Relay) -> None:
         super().__init__(streams.TURNS, Submission, pool, redis)
         self._relay = relay
+        self._returns: Counter[int] = Counter()
 
     async def handle(self, batch: Sequence[Submission]) -> Handled[Submission]:
         receipts: list[Receipt] = []
@@ -64,7 +70,17 @@ class Admit(Stage[Submission]):
             if not batch or pause is None:
                 break
             await asyncio.sleep(pause)
-        return Handled(_receipts(receipts), postponed=list(batch))
+        handled: Handled[Submission] = Handled(_receipts(receipts))
+        if len(self._returns) > REMEMBERED:
+            self._returns.clear()
+        for turn in batch:
+            again = message(self.stream, turn)
+            self._returns[hash(again)] += 1
+            if self._returns[hash(again)] <= QUICK_RETURNS:
+                handled.messages.append(again)
+            else:
+                handled.left.append(turn)
+        return handled
 
     async def give_up(self, entry: Submission) -> list[Message]:
         return _receipts([Receipt(ticket=entry.ticket, status="rejected")] if entry.ticket else [])
@@ -89,6 +105,7 @@ async def _admit(db: Connection, batch: Sequence[Submission]) -> _Admitted:
 
     done = _Admitted()
     new_zones: dict[str, str] = {}
+    outbox = []
     for turn, row in zip(batch, rows, strict=True):
         queue = queues.get((turn.operator, turn.engagement))
         if row["refusal"]:
@@ -115,10 +132,13 @@ async def _admit(db: Connection, batch: Sequence[Submission]) -> _Admitted:
             done.answer(turn, "admitted", queue.admitted)
             if queue.admitted == queue.applied + 1:
                 ready = Ready(engagement_id=queue.id, seq=queue.admitted)
-                done.released.append(message(streams.READY, ready))
+                outbox.append(entry := message(streams.READY, ready))
+                # A form needs no classifier, unless it has to be sent again from the outbox.
+                intent = read_form(turn.form, turn.text)
+                done.released.append(first_step(ready, intent) if intent else entry)
 
     if turns := [turn for queue in set(queues.values()) for turn in queue.new.values()]:
-        bodies = [ready.body for ready in done.released]
+        bodies = [ready.body for ready in outbox]
         zones = list(new_zones), list(new_zones.values())
         done.enqueued = await db.fetchval(sql("admit_turns"), turns, bodies, *zones)
     return done

@@ -4,69 +4,104 @@ import asyncio
 import logging
 import os
 import socket
-from collections import Counter
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any, Self
+from typing import Any
 
 from faststream import AckPolicy
 from faststream.message import StreamMessage
 from faststream.redis import RedisBroker, StreamSub
-from redis.exceptions import RedisError
+from redis.exceptions import OutOfMemoryError, RedisError
 
-from sayso.outbox.streams import FIELD, GROUP, Streams
+from sayso.logs import describe
+from sayso.outbox.streams import CONNECTING, FIELD, GROUP, Streams
 from sayso.retrying import back_off
 from sayso.tasks import together
-from sayso.workers.scripts import script
-from sayso.workers.stage import Stage
+from sayso.workers.stage import Entry, Stage
 
 log = logging.getLogger(__name__)
 
 BATCH = 256
-BLOCK_MILLISECONDS = 4000
-"""How long a read waits when its stream is empty. redis-py's socket timeout is five seconds."""
+BLOCK_SECONDS = 4
+"""How long a read waits when its stream is empty. It must end before the socket times out."""
 
 
 class Consumers:
+    """A subscriber stops for good when its group is gone, and sleeps for five seconds after a lost
+    connection. So at the first error the whole broker is replaced, with all its connections."""
+
     def __init__(self, stages: Sequence[Stage[Any]], streams: Streams, lease: float) -> None:
         self._stages = stages
         self._streams = streams
         self._lease = lease
         self._name = f"{socket.gethostname()}-{os.getpid()}"
-        self._reads = _Reads(streams, [streams.key(stage.stream) for stage in stages], self._name)
-        self.consuming = self._reads.working
+        self._keys = [streams.key(stage.stream) for stage in stages]
+        self.consuming = asyncio.Event()
 
     async def run(self) -> None:
-        broker = self._broker()
+        await together(self._supervise(), self._renew_leases())
+
+    async def _supervise(self) -> None:
+        failures = 0
+        while True:
+            try:
+                await self._subscribe()
+            except (RedisError, OSError) as error:
+                if self.consuming.is_set():
+                    log.warning(
+                        "the workers are waiting for Redis", extra={"error": describe(error)}
+                    )
+                    self.consuming.clear()
+                    failures = 0
+                await self._streams.drop_idle_connections()
+                await back_off(failures := failures + 1)
+
+    async def _subscribe(self) -> None:
+        """Consumes until something fails."""
+        await self._join()
+        broker = self._broker(alarm := _Alarm())
         try:
-            # A subscriber makes a missing group at `$`, which skips entries, and cannot start on a
-            # full Redis. It stops for good when its group is gone, and sleeps five seconds after a
-            # lost connection. So its calls to Redis are answered here.
-            client: Any = await broker.connect()
-            client.xgroup_create = client.ping = _succeed
-            client.xreadgroup = self._reads.read
             await broker.start()
-            await together(self._reads.watch(), self._renew_leases())
+            self.consuming.set()
+            await together(alarm.wait(), self._stay_joined())
+        except OutOfMemoryError:
+            # Starting a subscriber counts as a write, and only finished work can be trimmed.
+            self.consuming.set()
+            await asyncio.gather(*map(self._consume_one_batch, self._stages))
         finally:
             await broker.stop()
 
-    def _broker(self) -> RedisBroker:
-        without: dict[str, Any] = {"logger": None, "serializer": None, "apply_types": False}
-        broker = RedisBroker(graceful_timeout=0.5, **without)
-        for stage in self._stages:
-            stream = _Unprefixed(
-                self._streams.key(stage.stream),
+    def _broker(self, alarm: "_Alarm") -> RedisBroker:
+        options: dict[str, Any] = {"serializer": None, "apply_types": False, **CONNECTING}
+        broker = RedisBroker(self._streams.url, logger=alarm, graceful_timeout=0.5, **options)
+        for stage, key in zip(self._stages, self._keys, strict=True):
+            stream = StreamSub(
+                key,
                 group=GROUP,
                 consumer=self._name,
                 batch=True,
                 max_records=BATCH,
-                polling_interval=BLOCK_MILLISECONDS,
+                polling_interval=BLOCK_SECONDS * 1000,
             )
             subscriber = broker.subscriber(
                 stream=stream, parser=_wrap, decoder=_entries, ack_policy=AckPolicy.MANUAL
             )
-            subscriber(_logging_errors(stage))
+            subscriber(stage.consume)
         return broker
+
+    async def _consume_one_batch(self, stage: Stage[Any]) -> None:
+        unread: dict[Any, Any] = {self._streams.key(stage.stream): ">"}
+        found: Any = await self._streams.redis.xreadgroup(GROUP, self._name, unread, BATCH, 200)
+        for _, entries in found:
+            await stage.consume([_entry(*entry) for entry in entries])
+
+    async def _join(self) -> None:
+        await self._streams.script("join")(self._keys, [GROUP, self._name])
+
+    async def _stay_joined(self) -> None:
+        while True:
+            await asyncio.sleep(BLOCK_SECONDS)
+            await self._join()
 
     async def _renew_leases(self) -> None:
         period = self._lease / 4
@@ -74,93 +109,25 @@ class Consumers:
             await asyncio.sleep(period)
             with suppress(RedisError):
                 for stage in self._stages:
-                    await stage.leases.renew(self._name, older_than=period)
+                    await stage.renew_leases(self._name, older_than=period)
 
 
-class _Reads:
-    """Most verbs are seldom said. While a stream is quiet its subscriber sleeps, with no
-    connection, and one read watches all such streams."""
+class _Alarm:
+    """FastStream's logger, which is where a subscriber reports its errors. It writes nothing,
+    because the messages would quote the entries."""
 
-    def __init__(self, streams: Streams, keys: Sequence[str], consumer: str) -> None:
-        self._redis = streams.redis
-        self._keys = keys
-        self._consumer = consumer
-        self._join = script(streams, "join")
-        self._asleep = {key: asyncio.Event() for key in keys}
-        self._quiet: set[str] = set()
-        self._failures: Counter[str] = Counter()
-        self.working = asyncio.Event()
+    def __init__(self) -> None:
+        self._raised = asyncio.Event()
+        self._error: object = None
 
-    async def read(self, streams: dict[Any, Any], **options: Any) -> Any:
-        (key,) = streams
-        if woken := self._asleep.get(key):
-            await woken.wait()
-        try:
-            if self._failures[key]:
-                await back_off(self._failures[key])
-                await self._join([key], [GROUP, self._consumer])
-            batches = await self._redis.xreadgroup(streams=streams, **options)
-        except (RedisError, OSError):
-            self._failures[key] += 1
-            return ()
-        del self._failures[key]
-        if batches:
-            self._quiet.discard(key)
-        else:
-            self._quiet.add(key)
-        return batches
+    def log(self, level: int, msg: Any, /, *, exc_info: Any = None, extra: Any = None) -> None:
+        if level >= logging.ERROR:
+            self._error = exc_info
+            self._raised.set()
 
-    async def watch(self) -> None:
-        failures = 0
-        while True:
-            try:
-                await self._watch_once()
-                failures = 0
-            except (RedisError, OSError):
-                if not failures:
-                    log.warning("the workers are waiting for Redis", exc_info=True)
-                self.working.clear()
-                await back_off(failures := failures + 1)
-
-    async def _watch_once(self) -> None:
-        delivered = await self._join(self._keys, [GROUP, self._consumer])
-        self.working.set()
-        self._asleep = {key: asyncio.Event() for key in self._quiet} | self._asleep
-        self._quiet.clear()
-        positions: dict[Any, Any] = {
-            key: last
-            for key, last in zip(self._keys, delivered, strict=True)
-            if key in self._asleep
-        }
-        if not positions:
-            await asyncio.sleep(BLOCK_MILLISECONDS / 1000)
-            return
-        stirring: Any = await self._redis.xread(positions, count=1, block=BLOCK_MILLISECONDS)
-        for key, _ in stirring:
-            self._asleep.pop(key.decode()).set()
-
-
-class _Unprefixed(StreamSub):
-    """FastStream deep-copies its StreamSub twice for each read, to add a router's prefix."""
-
-    def add_prefix(self, prefix: str) -> Self:
-        return self
-
-
-def _logging_errors(stage: Stage[Any]) -> Callable[[Any], Awaitable[None]]:
-    """FastStream's own log would quote the entries."""
-
-    async def consume(entries: Any) -> None:
-        try:
-            await stage.consume(entries)
-        except Exception:
-            log.exception("a batch is left for the sweeper", extra={"stream": stage.stream})
-
-    return consume
-
-
-async def _succeed(**_: Any) -> bool:
-    return True
+    async def wait(self) -> None:
+        await self._raised.wait()
+        raise self._error if isinstance(self._error, RedisError) else RedisError()
 
 
 async def _wrap(raw: Any) -> StreamMessage[Any]:
@@ -169,8 +136,8 @@ async def _wrap(raw: Any) -> StreamMessage[Any]:
 
 
 async def _entries(batch: StreamMessage[Any]) -> Any:
-    raw = batch.raw_message
-    return [
-        (entry_id, fields.get(FIELD) or repr(fields).encode())
-        for entry_id, fields in zip(raw["message_ids"], raw["data"], strict=True)
-    ]
+    return list(map(_entry, batch.raw_message["message_ids"], batch.raw_message["data"]))
+
+
+def _entry(entry_id: bytes, fields: dict[bytes, bytes]) -> Entry:
+    return entry_id, fields.get(FIELD) or repr(fields).encode()

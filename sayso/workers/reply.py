@@ -1,6 +1,5 @@
 """The reply worker: words each committed result, stores the reply, and publishes it."""
 
-import asyncio
 import logging
 import zlib
 from collections.abc import Sequence
@@ -18,7 +17,6 @@ from sayso.store import replies
 from sayso.store.database import Pool
 from sayso.store.replies import Worded
 from sayso.store.results import Decided
-from sayso.tasks import cancel
 from sayso.workers.stage import Handled, Stage, patiently
 
 log = logging.getLogger(__name__)
@@ -30,38 +28,23 @@ PLAIN = 0
 class Answer(Stage[Decided]):
     def __init__(self, pool: Pool, redis: Streams) -> None:
         super().__init__(streams.RESULTS, Decided, pool, redis)
-        self._erasing: dict[str, asyncio.Task[None]] = {}
-        self._watching: set[asyncio.Task[None]] = set()
 
     async def handle(self, batch: Sequence[Decided]) -> Handled[Decided]:
+        handled: Handled[Decided] = Handled()
         ready = []
         for result in batch:
-            if not any(event.type == "erased" for event in result.events):
+            if any(event.type == "erased" for event in result.events):
+                handled.aside.append((self._finish_erasing, [result]))
+            else:
                 ready.append(result)
-            elif result.link not in self._erasing:
-                # The batch does not wait. If this process dies meanwhile, the turn still has no
-                # reply, so the sweeper sends its result again.
-                self._erasing[result.link] = asyncio.create_task(self._finish_erasing(result))
-        return Handled(await self._reply(ready) if ready else [])
+        handled.messages = await self._reply(ready) if ready else []
+        return handled
 
-    def ongoing(self, entry: Decided) -> asyncio.Task[None] | None:
-        return self._erasing.get(entry.link)
-
-    async def aclose(self) -> None:
-        await cancel(*self._erasing.values(), *self._watching)
-
-    async def _finish_erasing(self, result: Decided) -> None:
+    async def _finish_erasing(self, results: Sequence[Decided]) -> Handled[Decided]:
         """The step erased the words in PostgreSQL. "Erased" must be true of Redis too."""
-        try:
-            scrub = await patiently(lambda: Scrub.begin(self._pool, self._streams, result))
-            messages = await patiently(lambda: self._reply([result]))
-            await patiently(lambda: self._streams.publish(messages))
-            self._watching.add(watch := asyncio.create_task(patiently(scrub.keep_watch)))
-            watch.add_done_callback(self._watching.discard)
-        except Exception:
-            log.exception("left for the sweeper", extra={"turn_id": result.turn_id})
-        finally:
-            del self._erasing[result.link]
+        scrub = await Scrub.begin(self._pool, self._streams, results[0])
+        self.spawn(patiently(scrub.keep_watch))
+        return Handled(await self._reply(results))
 
     async def _reply(self, batch: Sequence[Decided]) -> list[Message]:
         messages = []

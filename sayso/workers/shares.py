@@ -1,4 +1,5 @@
-"""Shares a process's time: after costly work an operator's next turn waits, if others are here."""
+"""Shares a handler process's time: after costly work an operator's next turn waits there, if
+others use that process too."""
 
 import time
 
@@ -16,16 +17,23 @@ class Shares:
         self._others_until = 0.0
 
     def charge(self, operator: str, seconds: float) -> None:
+        self._note(operator)
         if seconds > FREE_SECONDS:
             now = time.monotonic()
-            self._resting_until = {o: end for o, end in self._resting_until.items() if end > now}
-            until = self._resting_until.get(operator, now) + REST_FOR_A_SECOND * seconds
+            until = max(self._resting_until.get(operator, 0), now) + REST_FOR_A_SECOND * seconds
             self._resting_until[operator] = min(until, now + LONGEST_REST_SECONDS)
 
-    def wait_for(self, operator: str) -> float:
-        """Notes that this operator has a turn ready, and gives the seconds that it should wait."""
+    def anyone_rests(self) -> bool:
         now = time.monotonic()
-        if self._latest not in (None, operator):
-            self._others_until = now + PRESENT_SECONDS
-        self._latest = operator
+        self._resting_until = {o: end for o, end in self._resting_until.items() if end > now}
+        return bool(self._resting_until)
+
+    def wait_for(self, operator: str) -> float:
+        self._note(operator)
+        now = time.monotonic()
         return max(0.0, self._resting_until.get(operator, 0) - now) * (now < self._others_until)
+
+    def _note(self, operator: str) -> None:
+        if self._latest not in (None, operator):
+            self._others_until = time.monotonic() + PRESENT_SECONDS
+        self._latest = operator

@@ -13,11 +13,15 @@ from sayso.schemas.findings import Findings
 from sayso.schemas.intents import Converse, Dispatch, Intent
 from sayso.schemas.records import Item
 from sayso.schemas.turns import Ready
-from sayso.store import loading
+from sayso.store import database, loading
 from sayso.store.appending import Batch
 from sayso.store.database import Pool
 from sayso.store.jobs import Job
-from sayso.workers.shares import Shares
+from sayso.workers.shares import FREE_SECONDS, Shares
+
+
+class TookTooLong(Exception):
+    """Deciding outlasted PostgreSQL's patience. The lost connection would pass for an outage."""
 
 
 class Shell:
@@ -44,33 +48,47 @@ class Shell:
         *,
         failing: bool,
     ) -> None:
-        async with self._pool.acquire() as db, db.transaction():
-            jobs = await loading.claim(db, steps)
-            if not jobs:
-                return
-            shared = await loading.lock_shared_grants(db, jobs)
-            await loading.load_found(db, jobs, found)
-            await loading.load_items(db, jobs)
-            batch = Batch()
-            messages: list[Message] = []
-            for job in jobs:
-                began = time.thread_time()
-                job.share(shared[job.operator])
-                if failing:
-                    verdict = handlers.fail(job.state, job.now)
-                else:
-                    verdict = handlers.decide(job.state, job.dispatch.intent.commands, job.now)
-                if job.command.verb == "erase":
-                    verdict = await carry_out(db, job, verdict)
-                shared[job.operator] = _as_written(shared[job.operator], verdict)
-                messages += _follow_on(job, batch.record(job, verdict))
-                self.shares.charge(job.operator, searched + time.thread_time() - began)
-            enqueued = await batch.append(db, messages)
+        messages: list[Message] = []
+        deciding = 0.0
+        try:
+            async with self._pool.acquire() as db, db.transaction():
+                jobs = await loading.claim(db, steps)
+                if not jobs:
+                    return
+                shared = await loading.lock_shared_grants(db, jobs)
+                await loading.load_found(db, jobs, found)
+                await loading.load_items(db, jobs)
+                batch, cpu = Batch(), time.thread_time()
+                for job in jobs:
+                    began = time.monotonic()
+                    job.share(shared[job.operator])
+                    if failing:
+                        verdict = handlers.fail(job.state, job.now)
+                    else:
+                        verdict = handlers.decide(job.state, job.dispatch.intent.commands, job.now)
+                    deciding += time.monotonic() - began
+                    if job.command.verb == "erase":
+                        verdict = await carry_out(db, job, verdict)
+                    shared[job.operator] = _as_written(shared[job.operator], verdict)
+                    messages += _follow_on(job, batch.record(job, verdict))
+                    if (spent := time.monotonic() - began) > FREE_SECONDS:
+                        # The CPU clock leaves out waits, but is too slow to read for every step.
+                        spent = min(spent, time.thread_time() - cpu)
+                    self.shares.charge(job.operator, searched + spent)
+                enqueued = await batch.append(db, messages)
+        except Exception as error:
+            if deciding >= database.IDLE_SECONDS:
+                raise TookTooLong from error
+            raise
         self._relay.carry(enqueued, messages)
 
 
 def dispatch_message(step: Dispatch) -> Message:
     return message(streams.intents(step.intent.commands[0].verb), step)
+
+
+def first_step(turn: Ready, intent: Intent) -> Message:
+    return dispatch_message(Dispatch(engagement_id=turn.engagement_id, seq=turn.seq, intent=intent))
 
 
 def unclassified(turn: Ready) -> Dispatch:

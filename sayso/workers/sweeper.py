@@ -9,7 +9,7 @@ from asyncpg import Record
 
 from sayso import metrics
 from sayso.outbox import streams
-from sayso.outbox.streams import ALIVE_MILLISECONDS, GROUP, Message, Streams, message
+from sayso.outbox.streams import ALIVE_MILLISECONDS, FIELD, GROUP, Message, Streams, message
 from sayso.schemas.intents import Dispatch
 from sayso.schemas.turns import Ready
 from sayso.settings import Settings
@@ -17,15 +17,14 @@ from sayso.store import database, dead_letters, results
 from sayso.store.database import Pool
 from sayso.store.sql import sql
 from sayso.tasks import together
-from sayso.workers.scripts import script
 from sayso.workers.shell import Shell, dispatch_message, unclassified
 from sayso.workers.stage import patiently
-from sayso.workers.tidying import Tidier
 
 log = logging.getLogger(__name__)
 
 BATCH = 2000
-_ANY_OVERDUE = "SELECT EXISTS (SELECT FROM open_turns WHERE swept_at < now() - $1::interval)"
+_ANY_OVERDUE = """SELECT EXISTS (
+    SELECT FROM open_turns WHERE swept_at NOT BETWEEN now() - $1::interval AND clock_timestamp())"""
 
 
 class Sweeper:
@@ -34,12 +33,10 @@ class Sweeper:
         self._pool = pool
         self._streams = redis
         self._shell = shell
-        self._tidier = Tidier(settings, pool, redis)
-        self._in_hand = script(redis, "in_hand")
 
     async def run(self) -> None:
         # Apart, so that Redis is trimmed even while PostgreSQL is away.
-        await together(self._repeat(self.sweep), self._repeat(self._tidier.tidy))
+        await together(self._repeat(self.sweep), self._repeat(self.tidy))
 
     async def _repeat(self, chore: Callable[[], Awaitable[None]]) -> None:
         while True:
@@ -48,6 +45,20 @@ class Sweeper:
             except Exception:
                 log.exception("a sweep failed")
             await asyncio.sleep(self._settings.stuck_seconds / 4)
+
+    async def tidy(self) -> None:
+        """Takes back the entries that dead workers held, and trims those that are done."""
+        settings = self._settings
+        lease, retention = settings.stuck_seconds, settings.stream_retention_seconds
+        times = int(lease * 1000), int(retention * 1000)
+        hopeless = await self._streams.script("tidy")(
+            [self._streams.key(stream) for stream in (*streams.WORKED, *streams.BROADCAST)],
+            [*times, settings.max_sweeps, len(streams.WORKED), GROUP, FIELD],
+        )
+        for entry_id, body in hopeless:
+            reason = f"not admitted after {settings.max_sweeps} sweeps"
+            await dead_letters.add(self._pool, streams.TURNS, reason, body)
+            await self._streams.publish([], source=streams.TURNS, done=[entry_id])
 
     async def sweep(self) -> None:
         lost = await self._take_lost()
@@ -73,7 +84,7 @@ class Sweeper:
         if ended := await self._pool.fetchval(sql("end_stalled"), stalled):
             log.warning("ended the sessions of a stalled process", extra={"sessions": ended})
         # This fails while Redis is down, when nothing can move and no sweep must be counted.
-        ids, seqs = await self._in_hand(
+        ids, seqs = await self._streams.script("in_hand")(
             [self._streams.key(stream) for stream in streams.WORKED if stream != streams.TURNS],
             [int(self._settings.stuck_seconds * 1000), ALIVE_MILLISECONDS, GROUP],
         )

@@ -2,7 +2,7 @@ import pytest
 
 from sayso.outbox import streams
 from sayso.outbox.streams import FIELD, GROUP
-from sayso.workers.tidying import Tidier
+from sayso.workers.sweeper import Sweeper
 
 
 class Stream:
@@ -27,7 +27,7 @@ class Stream:
 
 @pytest.fixture
 def tidy(settings, pool, redis):
-    return lambda **changes: Tidier(settings.model_copy(update=changes), pool, redis).tidy()
+    return lambda **changes: Sweeper(settings.model_copy(update=changes), pool, redis, None).tidy()
 
 
 async def test_trimming_never_passes_an_unacknowledged_entry(redis, tidy):

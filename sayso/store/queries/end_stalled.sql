@@ -3,6 +3,6 @@
 SELECT count(pg_terminate_backend(pid))
 FROM pg_stat_activity
 WHERE datname = current_database() AND usename = current_user
-  AND application_name = current_setting('application_name')
+  AND starts_with(application_name, 'sayso serving')
   AND state = 'active' AND wait_event IN ('ClientRead', 'ClientWrite')
-  AND query_start < now() - $1::interval
+  AND query_start NOT BETWEEN now() - $1::interval AND clock_timestamp()

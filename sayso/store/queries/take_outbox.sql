@@ -5,7 +5,7 @@ WITH published AS (
 ), left_behind AS (
     DELETE FROM outbox
     WHERE id = ANY(ARRAY(SELECT id FROM outbox
-                         WHERE created_at < now() - $2::interval
+                         WHERE created_at NOT BETWEEN now() - $2::interval AND clock_timestamp()
                            AND id NOT IN (SELECT unnest($1::bigint[]))
                          ORDER BY id LIMIT $3 FOR UPDATE SKIP LOCKED))
     RETURNING id, stream, body

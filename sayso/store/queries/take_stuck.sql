@@ -1,5 +1,6 @@
 -- Turns that were released, or decided, and have not been heard of for $1, less those that a
 -- worker has in hand ($3, $4). Each time that one is lost at the same place, it waits longer.
+-- A time in the future counts as long ago: the clock has stepped back since it was written.
 WITH stuck AS (
     SELECT o.engagement_id, o.seq, o.seq <= e.applied AS decided, e.next_step, lost.times
     FROM open_turns o,
@@ -10,10 +11,11 @@ WITH stuck AS (
                              (SELECT decided_at FROM steps
                               WHERE engagement_id = o.engagement_id AND seq = o.seq AND final)
                     END AS at LIMIT 1) moved,
-    LATERAL (SELECT CASE WHEN moved.at > o.swept_at THEN 0 ELSE o.sweeps END AS times) lost
-    WHERE o.swept_at < now() - $1::interval
-      AND moved.at < now() - $1::interval
-      AND o.swept_at < now() - $1::interval * least(lost.times, 4)
+    LATERAL (SELECT CASE WHEN moved.at BETWEEN o.swept_at AND clock_timestamp() THEN 0
+                         ELSE o.sweeps END AS times) lost
+    WHERE moved.at NOT BETWEEN now() - $1::interval AND clock_timestamp()
+      AND o.swept_at NOT BETWEEN now() - $1::interval * least(greatest(lost.times, 1), 4)
+                             AND clock_timestamp()
       AND (o.engagement_id, o.seq) NOT IN (SELECT * FROM unnest($3::bigint[], $4::bigint[]))
     LIMIT $2
     FOR UPDATE OF o SKIP LOCKED

@@ -1,4 +1,3 @@
-#!lua flags=no-writes
 -- The turns that are slow but not lost, as {engagement ids, seqs}: a worker holds their entry and
 -- keeps renewing it, or the entry is queued for a worker that is alive.
 local lease, alive, workers = tonumber(ARGV[1]), tonumber(ARGV[2]), ARGV[3]
@@ -20,7 +19,8 @@ for _, key in ipairs(KEYS) do
         local name, pending, after = group[2], group[6], group[8]
         if name == workers and has_worker(key) then
             for _, held in ipairs(redis.call('XPENDING', key, workers, '-', '+', pending)) do
-                local entry = held[3] < lease and redis.call('XRANGE', key, held[1], held[1])[1]
+                -- An entry stays idle for 0 ms while the clock makes up for a step back.
+                local entry = 0 < held[3] and held[3] < lease and redis.call('XRANGE', key, held[1], held[1])[1]
                 if entry then note(entry) end
             end
             repeat

@@ -1,4 +1,3 @@
-#!lua flags=allow-oom
 -- For each stream: release abandoned entries, forget long-gone consumers, and trim what every
 -- group has acknowledged. KEYS has `turns` first, then the other streams that workers read (the
 -- first `worked` keys), then the broadcast ones. Returns the turns that came back too often.
@@ -49,12 +48,19 @@ if limit > 0 and tonumber(string.match(memory, 'used_memory:(%d+)')) > limit / 2
     retention = math.min(retention, 500)
 end
 
-local now = redis.call('TIME')
+local clock = redis.call('TIME')
+local now = clock[1] * 1000 + math.floor(clock[2] / 1000)
 for position, key in ipairs(KEYS) do
     -- A stream that an erasure has emptied can still have entries pending.
     if redis.call('EXISTS', key) == 1 then
         local groups = redis.call('XINFO', 'GROUPS', key)
-        local keep_time, keep_counter = now[1] * 1000 + math.floor(now[2] / 1000) - retention, 0
+        local keep_time, keep_counter = now - retention, 0
+        -- After the clock steps back, ids keep their time and only count up. Keep the last 1,000.
+        local last = redis.call('XREVRANGE', key, '+', '-', 'COUNT', 1)[1]
+        local last_time, last_counter = string.match(last and last[1] or '0-0', '(%d+)-(%d+)')
+        if tonumber(last_time) > now + 1000 then
+            keep_time, keep_counter = tonumber(last_time), math.max(last_counter - 1000, 0)
+        end
         if position <= worked and #groups == 0 then keep_time = 0 end
         for _, info in ipairs(groups) do
             local group = fields(info)
