@@ -78,7 +78,8 @@ SELECT count(*) FROM generate_series(1, 5000)
 _READ_ONLY = "in_hot_standby", "default_transaction_read_only"
 _WORKING = """
 SELECT application_name FROM pg_stat_activity
-WHERE application_name = ANY($1::text[]) AND (state <> 'idle' OR state_change > now() - $2::interval)
+WHERE application_name = ANY($1::text[])
+  AND (state <> 'idle' OR state_change > now() - $2::interval)
 """
 
 _pooled: set[str] = set()
@@ -125,9 +126,7 @@ async def connect(url: str, session: Mapping[str, str] | None = None) -> Session
     try:
         return await _connect(url, session)
     except (*OUTAGES, ValueError, asyncpg.PostgresError) as error:
-        cause = (
-            str(error).partition("\n")[0] or "timed out, as also when a pooler's pool is used up"
-        )
+        cause = str(error).partition("\n")[0] or "timed out, or a pooler's pool is used up"
         raise SaysoError(f"cannot reach PostgreSQL ({cause}); check SAYSO_DATABASE_URL") from error
 
 
@@ -177,9 +176,7 @@ async def _connect(url: str, session: Mapping[str, str] | None) -> _Session:
     if not is_pooled(url):
         db = await asyncpg.connect(dsn, connection_class=_Session, **options)
         # A pooler refuses start-up parameters that it does not know, and makes up its process id.
-        sets = ", ".join(
-            f"set_config('{key}', '{value}', false)" for key, value in settings.items()
-        )
+        sets = ", ".join(f"set_config('{key}', '{to}', false)" for key, to in settings.items())
         try:
             unless_pooled = f"SELECT {sets} WHERE pg_backend_pid() = {db.get_server_pid()}"
             if await db.execute(unless_pooled, timeout=timeout) == "SELECT 0":
