@@ -38,9 +38,10 @@ services:
   postgres:
     image: pgvector/pgvector:pg18
     restart: unless-stopped
-    # An ERROR can quote people's words, so errors go to the client alone.
+    # An ERROR can quote people's words, so errors go to the client alone. A recycled WAL file
+    # would keep erased words.
     command: >-
-      postgres -c max_connections=200 -c autovacuum_naptime=5s
+      postgres -c max_connections=200 -c autovacuum_naptime=5s -c wal_recycle=off
       -c log_min_messages=log -c log_min_error_statement=panic
     shm_size: 256mb
     environment:
@@ -86,6 +87,7 @@ services:
     command: [sayso, worker, classifier, --port, "8470"]
     environment:
       <<: *settings
+      SAYSO_CLAUDE: ${SAYSO_CLAUDE:-off}
       ANTHROPIC_API_KEY: ${ANTHROPIC_API_KEY:-}
 
   handler:

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 from sayso.bridge.feed import Feed
 from sayso.bridge.intake import Intake
 from sayso.bridge.server import own_url, serving
+from sayso.erasing import compacting
 from sayso.operating.probes import Probes
 from sayso.outbox.relay import Relay
 from sayso.outbox.streams import Streams
@@ -169,6 +170,7 @@ async def _start_workers(
         process.spawn(relay.run())
     if "sweeper" in roles:
         process.spawn(Sweeper(settings, pool, streams, shell).run())
+        process.spawn(compacting.run(process.pool, urls.database, settings))
     if "indexer" in roles:
         from sayso.search.indexer import run_indexer
 
