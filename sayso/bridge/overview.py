@@ -1,4 +1,4 @@
-"""All of an operator's engagements: listing, naming and archiving them, and following them live."""
+"""All of an operator's engagements: making, listing, naming, archiving and following them."""
 
 import asyncio
 from contextlib import suppress
@@ -6,12 +6,13 @@ from contextlib import suppress
 from fastapi import APIRouter, WebSocket
 from pydantic import ConfigDict
 
-from sayso.bridge.context import Caller, Context, EngagementId, Operator, Parts
+from sayso.bridge.context import Caller, Context, EngagementId, Operator, Parts, Refusal, Visiting
 from sayso.bridge.feed import POLL_SECONDS
 from sayso.bridge.sockets import attend
 from sayso.schemas.base import Frozen
 from sayso.schemas.replies import Engagement, Overview, Proposal, mark_of
 from sayso.schemas.turns import Name
+from sayso.store import engagements
 from sayso.store.database import Database, one_moment
 from sayso.store.sql import sql
 
@@ -40,11 +41,28 @@ async def list_engagements(context: Context, caller: Caller) -> Engagements:
     return Engagements(engagements=await _engagements(context.pool, caller.operator))
 
 
+@router.put("/engagements/{name}")
+async def create_engagement(caller: Operator, visit: Visiting, context: Context) -> Engagement:
+    """An empty one, unless one has that name or title already."""
+    if (found := visit.engagement_id) is None:
+        await context.pool.execute(
+            "INSERT INTO engagements (operator, name) VALUES ($1, $2) ON CONFLICT DO NOTHING",
+            *(caller.operator, visit.name),
+        )
+        found = await engagements.find(context.pool, caller.operator, visit.name)
+        context.feed.stir(caller.operator)
+    return (await _engagements(context.pool, caller.operator, found))[0]
+
+
 @router.patch("/engagements/{name}")
 async def change_engagement(
     changes: Changes, caller: Operator, engagement_id: EngagementId, context: Context
 ) -> Engagement:
-    """Gives an engagement a title, or archives it. Its name, and all that it does, stay."""
+    """Gives an engagement a title, or archives it. It answers to its name and its title."""
+    if changes.title:
+        namesake = await engagements.find(context.pool, caller.operator, changes.title)
+        if namesake not in (None, engagement_id):
+            raise Refusal(409, "another engagement is called that already")
     await context.pool.execute(
         """UPDATE engagements
            SET title = CASE WHEN $2 THEN $3 ELSE title END, archived = coalesce($4, archived)
@@ -59,12 +77,12 @@ async def change_engagement(
 async def read_overview(context: Context, caller: Operator) -> Overview:
     """What `/v1/overview/ws` sends whenever it changes."""
     async with one_moment(context.pool) as db:
-        engagements = await _engagements(db, caller.operator)
+        listed = await _engagements(db, caller.operator)
         stamps = await db.fetch(sql("stamps", "sayso.bridge"), caller.operator)
         newest = await db.fetchrow(sql("newest_proposal", "sayso.bridge"), caller.operator)
     return Overview(
-        waiting=sum(engagement.held for engagement in engagements),
-        engagements=tuple(engagements),
+        waiting=sum(engagement.held for engagement in listed),
+        engagements=tuple(listed),
         proposal=Proposal(**newest) if newest else None,
         **stamps[0],
     )

@@ -1,6 +1,7 @@
 """Starts `sayso serve` as a process that outlives this one and its terminal."""
 
 import asyncio
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -38,6 +39,8 @@ async def _start(settings: Settings, log: Path) -> str:
         child = subprocess.Popen(  # noqa: ASYNC220
             # -P: the current folder may be any project's, with modules that shadow Sayso's own.
             [sys.executable, "-P", "-m", "sayso", "serve", *flags],
+            # Any process of this user can read a server's environment, and it needs no token.
+            env={name: value for name, value in os.environ.items() if name != "SAYSO_TOKEN"},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,  # the sign-in link is kept out of the log
             stderr=errors,

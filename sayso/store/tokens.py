@@ -76,7 +76,9 @@ async def create(
     token = f"sayso_{token_id}_{secrets.token_urlsafe(32)}"
     await db.execute(
         """INSERT INTO tokens (id, hash, operator, agent, purpose, expires_at, only_engagement)
-           VALUES ($1, $2, $3, $4, $5, now() + $6, $7)""",
+           VALUES ($1, $2, $3, $4, $5, now() + $6,
+                   coalesce((SELECT name FROM engagements WHERE id = engagement_named($3, $7)), $7))
+        """,
         *(token_id, _hash(token), operator, agent, purpose, lifetime, only),
     )
     return token

@@ -8,6 +8,7 @@ import pytest
 from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus
 
+from sayso.audit.verify import verify
 from sayso.settings import Settings
 from sayso.store import tokens
 from tests.support.product import bearer, run_product
@@ -137,3 +138,32 @@ def test_a_key_counts_only_once_claude_is_turned_on(monkeypatch):
     assert Settings().anthropic_api_key is None
     monkeypatch.setenv("SAYSO_CLAUDE", "on")
     assert Settings().anthropic_api_key is not None
+
+
+async def test_an_empty_engagement_is_listed_and_takes_an_import(site):
+    assert (await site.http.put("/v1/engagements/Shed")).json()["turns"] == 0
+    listed = (await site.http.get("/v1/engagements")).json()["engagements"]
+    assert "Shed" in [it["name"] for it in listed]
+    assert (await verify(site.settings.database_url)).ok
+    assert (await site.say('["Rake", "Hoe"]', "Shed", form="import"))["held_total"] == 2
+
+
+async def test_a_renamed_engagement_answers_to_its_title_but_opens_to_no_other_token(site):
+    async def narrow(only):
+        made = await site.http.post("/v1/tokens", json={"agent": "coder", "only": only})
+        return bearer(made.json()["token"])
+
+    async def reads(name, token):
+        return (await site.http.get(f"/v1/engagements/{name}/assertions", headers=token)).is_success
+
+    await site.say("note: Desk 4 wobbles", "Work")
+    earlier = await narrow("Office")
+    await site.http.patch("/v1/engagements/Work", json={"title": "Office"})
+    assert (await site.say("commit 1", "Office"))["outcome"] == "committed"
+    assert (await site.http.put("/v1/engagements/Office")).json()["name"] == "Work"
+    later = await narrow("Office")
+    for name in ("Work", "Office"):
+        assert (await reads(name, earlier), await reads(name, later)) == (False, True)
+    await site.http.put("/v1/engagements/Attic")
+    taken = await site.http.patch("/v1/engagements/Attic", json={"title": "Office"})
+    assert taken.status_code == 409

@@ -4,7 +4,8 @@ SELECT t.id, t.operator, t.agent, t.only_engagement, t.purpose = 'admin' AS admi
        coalesce(t.used_at < now() - interval '5 minutes', true) AS long_unused,
        e.id AS engagement_id, e.name AS engagement,
        CASE WHEN t.only_engagement IS NOT NULL THEN
-           plain_name(t.only_engagement) = plain_name($2)
+           -- By name: giving another engagement this title must not open it to the token.
+           plain_name(t.only_engagement) = plain_name(coalesce(e.name, $2))
            AND engagement_named(t.operator, t.only_engagement) IS NOT DISTINCT FROM e.id
        END AS is_its_own
 FROM tokens t
