@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -184,6 +186,57 @@ def test_a_part_that_is_only_hinted_at_is_proposed(note, old, about, new, result
     assert apply_edit(note, Edit(old=old, new=new), about) == Proposed(result)
 
 
+@pytest.mark.parametrize(
+    ("note", "old", "new", "how", "result"),
+    rows("""
+    Licence ends 14/09/2033        | | October 2  | Applied  | Licence ends October 2, 2033
+    Licence ends 2033-09-14        | | 2 October  | Applied  | Licence ends 2 October 2033
+    Licence ends 14/09/33          | | 2 October  | Applied  | Licence ends 2 October 2033
+    Licence ends 14 Sept 2033      | | 22/10      | Applied  | Licence ends 22/10/2033
+    Licence ends 14/09/2033        | | October    | Applied  | Licence ends 14/10/2033
+    Licence ends May 2033          | | 2 October  | Applied  | Licence ends 2 October 2033
+    Licence ends 3 May 2033 | 3 May 2033 | 9 May  | Applied  | Licence ends 9 May 2033
+    Licence ends 3 May 2033 | 3 May 2033 | 3 May  | Applied  | Licence ends 3 May
+    Licence ends 3 May 2033        | | 29 February | Proposed | Licence ends 29 February 2033
+    Gala Saturday, 6 March 2027    | | 9 April    | Applied  | Gala Friday, 9 April 2027
+    Gala Sat 6 March at 7pm        | | the 8th    | Applied  | Gala Mon 8 March at 7pm
+    Gala 6 March (Saturday)        | | 4 January  | Applied  | Gala 4 January (Tuesday)
+    Gala Saturday 6 March        | 6 | 7          | Applied  | Gala Sunday 7 March
+    Gala on Saturday the 6th       | | the 9th    | Applied  | Gala on Tuesday the 9th
+    Gala Monday 6 March            | | 9 March    | Proposed | Gala Tuesday 9 March
+    Gala Monday 6 March            | | Saturday   | Applied  | Gala Saturday 6 March
+    Gala Saturday 6th March        | | Wednesday  | Proposed | Gala Wednesday 3rd March
+    Gala on Saturday 6 March       | | tomorrow   | Proposed | Gala tomorrow
+    Gala Saturday 6 March at 7pm   | | 8pm        | Applied  | Gala Saturday 6 March at 8pm
+    Gala on Friday 🎉              | | 8pm        | Proposed | Gala on Friday at 8pm 🎉
+    Gala on Friday.                | | Sunday! 🎉 | Applied  | Gala on Sunday! 🎉
+    Gala on Friday!                | | Sunday!    | Applied  | Gala on Sunday!
+    Gala is in the barn 🎉         | | marquee    | Proposed | Gala is in the marquee 🎉
+    Gala on Friday        | | The gala is off 😢  | Applied  | The gala is off 😢
+    Our GP is Dr. Osei, ext 4 | the GP | Dr. Wu   | Proposed | Our GP is Dr. Wu, ext 4
+    See Dr. Ann Osei on Monday     | | Prof. Li Wu | Proposed | See Prof. Li Wu on Monday
+    See Dr. Osei on Monday    | Osei | Mrs Wu     | Applied  | See Mrs Wu on Monday
+    See Dr. Osei on Monday    | Osei | Wu         | Applied  | See Dr. Wu on Monday
+    Dentista el martes a las 4     | | las 5      | Applied  | Dentista el martes a las 5
+    Dentista el martes a las 4     | | el jueves  | Applied  | Dentista el jueves a las 4
+    Vence el 3 de mayo de 2033     | | 12 de marzo | Applied | Vence el 12 de marzo de 2033
+    Cena el sábado 6 de marzo      | | 9 de marzo | Applied  | Cena el martes 9 de marzo
+    La cuota es de 30 euros        | | 40 euros   | Applied  | La cuota es de 40 euros
+    Zahnarzt am Dienstag um 9 Uhr  | | 17 Uhr     | Applied  | Zahnarzt am Dienstag um 17 Uhr
+    Zahnarzt um 9:30 Uhr           | | 17 Uhr     | Applied  | Zahnarzt um 17 Uhr
+    Fest am Samstag, den 6. März   | | 9. April   | Applied  | Fest am Freitag, den 9. April
+    Dentiste mardi à 9h            | | 18h30      | Applied  | Dentiste mardi à 18h30
+    Dentiste mardi à 9h30          | | 18h        | Applied  | Dentiste mardi à 18h
+    Dentiste mardi à 9h            | | jeudi      | Applied  | Dentiste jeudi à 9h
+    Loyer le 1er mars              | | 5 avril    | Applied  | Loyer le 5 avril
+    Lunch with Domingo on Monday   | | Friday     | Applied  | Lunch with Domingo on Friday
+    """),
+)
+def test_what_belongs_to_a_value_stays_right(note, old, new, how, result):
+    edited = apply_edit(note, Edit(old=old, new=new), today=date(2027, 3, 1))
+    assert (type(edited).__name__, edited.text) == (how, result)
+
+
 def test_quoted_words_replace_the_note_unless_old_words_are_given():
     assert apply_edit("Vet at 9am", Edit(new="2pm", quoted=True)) == Applied("2pm")
     assert apply_edit("Vet at 9am", Edit(old="9am", new="2pm", quoted=True)) == Applied(
@@ -238,7 +291,7 @@ plain = st.lists(st.sampled_from(["ladder", "vet", "with", "Omar", "鍵"]), min_
 
 @given(notes, texts, st.none() | texts, st.booleans())
 def test_no_edit_empties_a_note_or_offers_one_label_twice(note, new, old, quoted):
-    result = apply_edit(note, Edit(new=new, old=old, quoted=quoted))
+    result = apply_edit(note, Edit(new=new, old=old, quoted=quoted), today=date(2027, 3, 1))
     if isinstance(result, Ambiguous):
         assert len({label.casefold() for label, _ in result.options}) == len(result.options) > 1
         assert all(text.strip() for _, text in result.options)

@@ -5,23 +5,21 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 from itertools import islice
 from typing import Literal
 
-from sayso.language.editing import fragments, parts, spans, value_edits
+from sayso.language.editing import days, fragments, parts, spans, value_edits
 from sayso.language.editing.value_edits import MAX_OPTIONS, Swap
 from sayso.language.editing.wording import pattern, words
+from sayso.language.tokens import UNSPACED
 from sayso.schemas.intents import Edit
 
 _LABEL_CHARS = 40
 _FIGURE = r"\d++(?:[.,]\d++)*+"
 _LONGEST_LOOSE_MATCH = 200
 """Longer old words were pasted, and must match exactly: a loose search could be quadratic."""
-# Thai, Lao, Tibetan, Myanmar, Khmer, Chinese, Japanese, and Korean with its joined particles.
-_UNSPACED = re.compile(
-    "[\u0e00-\u109f\u1780-\u17ff\u3040-\u9fff\uac00-\ud7af\uf900-\ufaff\uff66-\uff9f"
-    "\U00020000-\U0003ffff]"
-)
+_UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,22 +48,51 @@ class Impossible:
 Edited = Applied | Proposed | Ambiguous | Impossible
 
 
-def apply_edit(note: str, edit: Edit, about: str = "") -> Edited:
-    """`about` is how the note was described, which may name the part: "the dev server port"."""
-    new = edit.new.strip()
+def apply_edit(note: str, edit: Edit, about: str = "", today: date | None = None) -> Edited:
+    """`about` is how the note was described, which may name the part: "the dev server port".
+
+    `today` settles the weekday of a date that has no year.
+    """
+    new, old = edit.new.strip(), (edit.old or "").strip()
     if edit.added_at == "start":
         return Applied(f"{new} {note}")
     if edit.added_at == "end":
-        end = len(note.rstrip(" .!"))
+        end = value_edits.closing_starts(note)
         return Applied(_swapped(note, [Swap(end, end, f" {new}", "")]))
-    if old := (edit.old or "").strip():
-        return _replace_old_words(note, old, new)
-    if edit.quoted or not new or new == note:
+    end = value_edits.closing_starts(new)
+    values = spans.values(new[:end]) and spans.find(new)
+    if not old and (edit.quoted or not new or new == note):
         return Applied(new or note)
-    if values := spans.values(new):
-        return _replace_values(note, new, values, about)
-    if fragments.stands_as_a_note(new, note):
+    if not old and not values and fragments.stands_as_a_note(new, note):
         return Applied(new)
+
+    def mended(text: str) -> tuple[str, bool]:
+        # A value is put in without the marks that followed it.
+        marks = new[end:].lstrip(".") if values and not old else ""
+        if marks.strip() and not text.endswith(marks.strip()):
+            text = text.rstrip(".") + marks
+        shortened = old and new.lower() in old.lower()  # "June 2031" to "June" drops the year.
+        return (text, True) if shortened else days.mended(note, text, new, today)
+
+    match _replace_part(note, old, new, values, about):
+        case Ambiguous(options):
+            return Ambiguous(tuple((label, mended(text)[0]) for label, text in options))
+        case Proposed(text):
+            return Proposed(mended(text)[0])
+        case Applied(text):
+            text, certain = mended(text)
+            return Applied(text) if certain else Proposed(text)
+        case impossible:
+            return impossible
+
+
+def _replace_part(
+    note: str, old: str, new: str, values: Sequence[spans.Span], about: str
+) -> Edited:
+    if old:
+        return _replace_old_words(note, old, new)
+    if values:
+        return _replace_values(note, new, values, about)
     if len(swaps := _with_another_figure(note, new)) == 1:
         return Applied(_swapped(note, swaps))
     return Proposed(_swapped(note, [fragments.likeliest_place(note, new, about)]))
@@ -127,12 +154,6 @@ def _replace_values(
     if plan.choices:
         return _which(note, plan.choices, plan.swaps)
     text = _swapped(note, plan.swaps)
-    late_day = any(spans.day_number(it.part("day")) > 28 for it in values if "day" in it.parts)
-    reach = spans.LONGEST_VALUE
-    around = (text[max(0, swap.start - reach) : swap.start + reach] for swap in plan.swaps)
-    dates = (span for part in around for span in spans.find(part))
-    if late_day and not all(map(spans.exists, dates)):
-        return Proposed(text)
     # "The price" settles that a bare 950 is money; a note's description only hints at a part.
     if named:
         certain = parts.is_a_name(name) and len(meant) == len(values)
@@ -182,9 +203,7 @@ def _which(note: str, choices: Sequence[Swap], settled: Sequence[Swap] = ()) -> 
     choices = choices[:MAX_OPTIONS]
     labels = [" ".join(choice.label.split()) for choice in choices]
     if max(Counter(label.casefold() for label in labels).values()) > 1:
-        labels = [
-            f"{nth} {label}" for nth, label in zip(words("ranked_days"), labels, strict=False)
-        ]
+        labels = [f"{nth} {label}" for nth, label in zip(words("ordinals"), labels, strict=False)]
     texts = (_swapped(note, [choice, *settled]) for choice in choices)
     return Ambiguous(tuple(zip(labels, texts, strict=True)))
 
@@ -195,7 +214,10 @@ def _swapped(note: str, swaps: Sequence[Swap]) -> str:
         before, after = text[: swap.start], text[swap.end :]
         if not swap.new and before.endswith(" ") and not after[:1].isalnum():
             before = before[:-1]
-        if swap.new.endswith(".") and after.startswith("."):
+        if pattern("title").match(swap.new):
+            title = pattern("title").search(text, max(swap.start - 8, 0), swap.start + 1)
+            before = text[: title.start()] if title and title.end() == swap.start else before
+        if after[:1] == "." and after[1:2] in ("", " ") and swap.new.endswith((".", "!")):
             after = after[1:]
         text = before + swap.new + after
     return text.strip() or note

@@ -8,6 +8,7 @@ from sayso.language.editing import parts, spans, value_edits
 from sayso.language.editing.spans import Span
 from sayso.language.editing.value_edits import Swap
 from sayso.language.editing.wording import TABLE, pattern, words
+from sayso.language.sentences import sentences
 
 _LONGEST_FRAGMENT = 6
 """In words."""
@@ -15,7 +16,7 @@ _SIMILAR_ENOUGH = 0.6
 _COMPARED_CHARS = 40
 _WORDS_COMPARED = 300
 _WORD = re.compile(r"""[^\s"“‘'(\[.,;:!?](?:\S*[^\s"”’')\].,;:!?。])?""")
-_CLAUSE_END = re.compile(r"[,;.!?](?:\s|$)| \(|$")
+_CLAUSE_END = re.compile(r"[,;!?](?:\s|$)| \(|$")
 _SORTS = {word: sort for sort, row in TABLE["sorts"].items() for word in row.split()}
 
 Word = re.Match[str]
@@ -24,8 +25,8 @@ Word = re.Match[str]
 def stands_as_a_note(new: str, note: str) -> bool:
     """Whether the words could be a note of their own, and so replace the whole of this one."""
     new = pattern("lead_in").sub("", new)
-    said, had = new.lower().split(), note.lower().split()
-    if len(said) < 3:
+    said, had = new[: value_edits.closing_starts(new)].lower().split(), note.lower().split()
+    if len(said) < 3 or pattern("titled_name").fullmatch(new.rstrip(".")):
         return False
     starts_alike = said[:1] == had[:1] and said[0] not in words("articles")
     if len(said) > _LONGEST_FRAGMENT or starts_alike:
@@ -49,7 +50,7 @@ def stands_as_a_note(new: str, note: str) -> bool:
 def likeliest_place(note: str, new: str, name: str = "") -> Swap:
     """`name` is what the person called the part, or the note."""
     new = pattern("lead_in").sub("", new).rstrip(".") or new
-    said = list(_WORD.finditer(note))[-_WORDS_COMPARED:]
+    said = list(_WORD.finditer(note, 0, value_edits.closing_starts(note)))[-_WORDS_COMPARED:]
     if not said:
         return Swap(0, len(note), new, note)
     if swap := _by_value(note, new, name):
@@ -57,6 +58,7 @@ def likeliest_place(note: str, new: str, name: str = "") -> Swap:
     start, end = (
         _by_shape(said, new)
         or _by_name(note, name)
+        or _by_title(note, new)
         or _by_preposition(note, said, new)
         or _by_sort(said, new)
         or _by_spelling(note, said, new)
@@ -135,6 +137,12 @@ def _by_name(note: str, name: str) -> spans.Extent | None:
     return copula.end(), _clause_end(note, copula.end())
 
 
+def _by_title(note: str, new: str) -> spans.Extent | None:
+    """ "Dr. Kim" for "Dr. Lee"."""
+    names = pattern("titled_name").finditer(note) if pattern("title").match(new) else ()
+    return next((name.span() for name in names), None)
+
+
 def _by_preposition(note: str, said: Sequence[Word], new: str) -> spans.Extent | None:
     """A phrase such as "in the loft" replaces the note's own, or else is added."""
     lead = new.split()[0].lower()
@@ -152,8 +160,9 @@ def _by_preposition(note: str, said: Sequence[Word], new: str) -> spans.Extent |
 
 
 def _clause_end(note: str, start: int) -> int:
-    found = _CLAUSE_END.search(note, start)
-    return found.start() if found else len(note)
+    sentence = "".join(sentences(note[start:][: spans.LONGEST_VALUE * 10])[:1])
+    clause = _CLAUSE_END.split(sentence)[0]
+    return note.index(clause, start) + value_edits.closing_starts(clause)
 
 
 def _by_sort(said: Sequence[Word], new: str) -> spans.Extent | None:

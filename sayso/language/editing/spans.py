@@ -1,31 +1,33 @@
 """Finds the dates, weekdays, times, amounts and numbers in a text.
 
-Patterns say where a value is written, and dateutil whether a date exists. Nothing is resolved
-against today, so the same text always gives the same spans.
+Nothing is resolved against today, so the same text always gives the same spans.
 """
 
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from typing import Literal
 
-from dateutil import parser
-
-from sayso.language.editing.wording import TABLE, compiled, pattern, words
+from sayso.language.dates import languages
+from sayso.language.editing.wording import OTHERS, TABLE, compiled, pattern, words
+from sayso.language.vocabulary import language_of
 
 Extent = tuple[int, int]
 Kind = Literal["date", "weekday", "time", "amount", "number"]
 
 LONGEST_VALUE = 120
 
-_LEAP_YEAR = datetime(2000, 1, 1)
-_VALUES = [
-    (kind, form, compiled(f"{{start}}(?:{source}){{end}}"))
-    for kind, form, source in TABLE["values"]
+_LEAP_YEAR = 2000
+_NAMES = [("weekday", "full", "(?P<name>{weekdays})"), ("date", "month", "{month}")]
+_ROWS = [
+    *((language, row) for language, table in OTHERS.items() for row in table["values"]),
+    *(("en", row) for row in TABLE["values"]),
+    *((language, row) for language in OTHERS for row in _NAMES),
 ]
 _DAYS = {
-    word: day for name in ("ranked_days", "counted_days") for day, word in enumerate(words(name), 1)
+    word: day for name in ("ordinals", "counted_days") for day, word in enumerate(words(name), 1)
 }
 
 
@@ -42,22 +44,33 @@ class Span:
 
     A date such as 03/04, whose day may be either, has "left" and "right".
     """
+    language: str = "en"
 
     def part(self, name: str) -> str:
         start, end = self.parts[name]
         return self.text[start - self.start : end - self.start]
 
 
+@cache
+def _patterns() -> list[tuple[Kind, str, str, re.Pattern[str]]]:
+    return [
+        (kind, form, language, compiled(f"{{start}}(?:{source}){{end}}", language))
+        for language, (kind, form, source) in _ROWS
+    ]
+
+
 def find(text: str) -> tuple[Span, ...]:
     """Every value in `text`, in order and without overlaps."""
     taken = bytearray(len(text))
     spans = []
-    for kind, form, regex in _VALUES:
+    for kind, form, language, regex in _patterns():
         position = 0
         while found := regex.search(text, position):
             # After a match that is passed over, a shorter one may start inside it.
             position = found.start() + 1
-            for span in _spans_of(kind, form, found):
+            for span in _spans_of(
+                Span(kind, form, *found.span(), found[0], _parts(found), language), text
+            ):
                 if any(taken[span.start : span.end]):
                     break
                 taken[span.start : span.end] = b"\1" * (span.end - span.start)
@@ -73,7 +86,7 @@ def values(text: str) -> tuple[Span, ...]:
     spans = find(text)
     edges = [0, *(edge for span in spans for edge in (span.start, span.end)), len(text)]
     between = (text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
-    if any(pattern("joining").sub("", gap) for gap in between):
+    if any(pattern("between_values").sub("", gap) for gap in between):
         return ()
     # "Morning!" is a greeting.
     return () if all(span.form == "daypart" for span in spans) else spans
@@ -90,13 +103,19 @@ def day_number(day: str) -> int:
     return _DAYS.get(re.sub(r"\s", "-", day.lower()), 0)
 
 
-def _spans_of(kind: Kind, form: str, found: re.Match[str]) -> Iterator[Span]:
-    span = Span(kind, form, *found.span(), found[0], _parts(found))
-    if _is_another_word(span, found.string) or (span.form == "numeric" and not exists(span)):
+def month_number(date: Span) -> int:
+    month = date.part("month").lower() if "month" in date.parts else "1"
+    return (
+        int(month) if month.isdigit() else languages()[date.language].lists["months"].get(month, 0)
+    )
+
+
+def _spans_of(span: Span, text: str) -> Iterator[Span]:
+    if _is_another_word(span, text) or (span.form == "numeric" and not exists(span)):
         return
     yield span
     if span.form == "named":
-        yield from _other_end_of_range(span, found.string)
+        yield from _other_end_of_range(span, text)
 
 
 def _parts(found: re.Match[str]) -> dict[str, Extent]:
@@ -122,10 +141,10 @@ def exists(date: Span) -> bool:
         return int(date.part("left")) > 0 and int(date.part("right")) > 0
     if "day" not in date.parts:
         return True
-    month = date.part("month") if "month" in date.parts else "1"
+    year = date.part("year") if "year" in date.parts else ""
     try:
-        number = int(month) if month.isdigit() else parser.parse(month, default=_LEAP_YEAR).month
-        _LEAP_YEAR.replace(month=number, day=day_number(date.part("day")))
+        day = day_number(date.part("day"))
+        datetime(int(year) if len(year) == 4 else _LEAP_YEAR, month_number(date), day)
     except ValueError:
         return False
     return True
@@ -136,6 +155,8 @@ def _is_another_word(span: Span, text: str) -> bool:
     if len(text) <= LONGEST_VALUE and span.text == text.strip(" .!"):
         return False
     before = text[max(0, span.start - 30) : span.start]
+    if pattern("english_too").fullmatch(span.text):
+        return language_of({*text[:LONGEST_VALUE].lower().split()}) == "en"
     if pattern("pronoun").fullmatch(span.text):
         return bool(pattern("leads_to_a_pronoun").search(before))
     stands_alone = pattern("alone").match(text, span.end)

@@ -35,6 +35,12 @@ class Plan:
     """One of these is to be made as well, and the operator must say which."""
 
 
+def closing_starts(text: str) -> int:
+    """Where its last full stop, exclamation marks and emoji begin."""
+    found = pattern("closing").search(text, max(len(text) - 40, 0))
+    return found.start() if found else len(text)
+
+
 def values_in(note: str) -> tuple[tuple[Span, ...], bool]:
     """The note's values, and whether that is all: searching thousands of figures is slow."""
     beyond = next(islice(_FIGURE.finditer(note), _FIGURES_SEARCHED, None), None)
@@ -162,8 +168,9 @@ def _in_place_of(note: str, old: Span, value: Span) -> Swap:
         return _new_time(old, value)
     if value.form == "month" and "year" not in value.parts and old.form in ("named", "month"):
         start, end = old.parts["month"]
-    elif value.form == old.form == "named" and "year" in old.parts.keys() - value.parts.keys():
-        end = max(old.parts["day"][1], old.parts["month"][1])
+    elif value.form == "month" and "year" not in value.parts and "month" in old.parts:
+        number = f"{spans.month_number(value):0{len(old.part('month'))}}"
+        return Swap(*old.parts["month"], number, old.text)
     elif value.kind == old.kind == "weekday" and value.text == value.part("name"):
         start, end = old.parts["name"]
     elif value.form in ("relative", "daypart") or pattern("needs_no_preposition").match(value.text):
@@ -220,7 +227,7 @@ def _appended(note: str, new: str, values: Sequence[Span]) -> Plan | None:
     """A day, a time or a frequency says when, so it is added and no word is lost."""
     if values[0].kind in ("amount", "number") and values[0].form != "frequency":
         return None
-    end = len(note.rstrip(" .!"))
+    end = closing_starts(note)
     joint = TABLE["joints"].get(values[0].form) if values[0].start == 0 else None
     lead = f" {joint} " if joint else " "
     return Plan((Swap(end, end, lead + new[: values[-1].end], ""),), certain=False)
