@@ -1,16 +1,18 @@
-"""Gets the agent's token that `sayso mcp` works with, so that no tool ever has a person's."""
+"""Finds the agent's token that `sayso mcp` and the hooks work with. No tool ever has a person's."""
 
 import asyncio
-import hashlib
-import json
 import os
 from contextlib import suppress
 from pathlib import Path
+from typing import Self
+from urllib.parse import quote
 
-from sayso.assistants import PATIENCE
+from sayso.assistants import PATIENCE, earlier
+from sayso.assistants.project import Connection, Project
 from sayso.client import Client, Rejected, SaysoError
 from sayso.client.contact import Locator
 from sayso.client.local_server import ensure_running
+from sayso.client.lock import lock_folder
 
 
 class AgentClients:
@@ -37,6 +39,13 @@ class AgentClients:
         self._token: str | None = None
         self._trading = asyncio.Lock()
 
+    @classmethod
+    def of(cls, connection: Connection, *, starts_server: bool) -> Self:
+        """The connection alone names the server: the assistant's environment has no say."""
+        os.environ.pop("SAYSO_URL", None)
+        locator = Locator(connection.url, connection.token, Path(connection.data_dir))
+        return cls(connection.agent, None, locator, starts_server=starts_server)
+
     async def __call__(self, _request: object = None) -> Client:
         if starting := self.start_server():
             try:
@@ -44,7 +53,7 @@ class AgentClients:
             except TimeoutError:
                 raise SaysoError("Sayso is still starting: try again in a minute") from None
         async with self._trading:
-            self._token = self._token or await self.token()
+            self._token = self._token or await self._find_token()
         return self._client(self._token)
 
     def start_server(self) -> asyncio.Task[None] | None:
@@ -54,34 +63,80 @@ class AgentClients:
             self._starting.add_done_callback(lambda task: task.cancelled() or task.exception())
         return self._starting
 
-    async def token(self, *, renew: bool = False) -> str:
-        """A revoked token is replaced only on request: otherwise revoking would do nothing."""
-        given = self._locator.find().token
-        async with self._client(given) as client:
-            me = await client.request("GET", "/v1/me")
+    async def _find_token(self) -> str:
+        """A revoked token is not replaced: otherwise revoking would do nothing."""
+        operator = earlier.local_operator()
+        given = None if self._locator.needs_passphrase else self._locator.find().token
+        if given:
+            me = await self._holder(given, "the user can renew it with `sayso connect`")
             if me["agent"] is not None:
-                self._engagement = self._engagement or me.get("only")
                 return given
-            file = self.file_for(me["operator"])
-            if (kept := _read(file)) and await self._is_live(kept):
-                return kept
-            if kept and not renew:
-                raise SaysoError(
-                    f"the token of agent {self._agent!r} is revoked or unknown: "
-                    f"if the user wants it to have a new one, they can delete {file}"
-                )
+            operator = me["operator"] or operator
+        locator, project = self._locator, Project.find()
+        file = earlier.token_file(
+            locator.data_dir, locator.url, operator, self._agent, *self._only.values()
+        )
+        # Whoever starts this inside a project gets that project's token, and no other.
+        in_project = not locator.url and bool(
+            project.git_dir or project.recorded() or project.earlier_launches()
+        )
+        if in_project and (kept := self._of_project(project, file)):
+            await self._holder(kept, "the user can renew it with `sayso connect`")
+            return kept
+        if not in_project and file.exists() and (given or self._agent not in earlier.FILES):
+            kept = file.read_text().strip()
+            await self._holder(
+                kept, f"if the user wants it to have a new one, they can delete {file}"
+            )
+            return kept
+        if given is None:
+            raise SaysoError(
+                f"agent {self._agent!r} has no token here. The user can run `sayso connect` in "
+                "this project, or set SAYSO_TOKEN to one from `sayso token create --agent`"
+            )
+        async with self._client(given) as client:
             wanted = {"agent": self._agent, **self._only}
             token: str = (await client.request("POST", "/v1/tokens", json=wanted))["token"]
         # With nowhere to keep it, the token still serves until this process ends.
         with suppress(OSError):
-            keep(token, file)
+            if in_project:
+                project.connect(f"mcp-{quote(self._agent, safe='')}", self._connection(token))
+            else:
+                file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                file.touch(0o600)
+                file.write_text(token)
+        await asyncio.to_thread(lock_folder, locator)
         return token
 
-    def file_for(self, operator: str | None) -> Path:
-        # The local server is named by its data folder alone, since its port may change.
-        owner = json.dumps([self._locator.url, operator, self._agent, *self._only.values()])
-        name = hashlib.sha256(owner.encode()).hexdigest()[:16]
-        return self._locator.data_dir / "agent-tokens" / name
+    def _of_project(self, project: Project, earlier_file: Path) -> str | None:
+        """One that release 0.2 kept for this project moves here from the data folder."""
+        data_dir = self._locator.data_dir
+        for assistant, agent, engagement in project.earlier_launches():
+            if (agent, engagement) == (self._agent, self._only.get("only")):
+                is_its_own = project.engagement(data_dir) == engagement
+                with suppress(FileNotFoundError):
+                    token = earlier_file.read_text().strip()
+                    # A worktree may have been given an engagement of its own.
+                    if is_its_own:
+                        project.connect(assistant, self._connection(token))
+                        earlier_file.unlink()
+                    return token
+        wanted = self._connection("")
+        for kept in project.connections().values():
+            if (kept.agent, kept.data_dir, kept.url) == (wanted.agent, wanted.data_dir, None):
+                return kept.token
+        return None
+
+    def _connection(self, token: str) -> Connection:
+        return Connection(self._agent, token, str(self._locator.data_dir))
+
+    async def _holder(self, token: str, remedy: str) -> dict[str, str | None]:
+        async with self._client(token) as client:
+            me = await holder_of(client)
+        if me is None:
+            raise SaysoError(f"the token of agent {self._agent!r} is revoked or unknown: {remedy}")
+        self._engagement = self._engagement or me.get("only")
+        return me
 
     def _client(self, token: str) -> Client:
         return Client(
@@ -92,25 +147,12 @@ class AgentClients:
             url=self._locator.url,
         )
 
-    async def _is_live(self, token: str) -> bool:
-        async with self._client(token) as client:
-            try:
-                await client.request("GET", "/v1/me")
-            except Rejected as error:
-                if error.status != 401:
-                    raise
-                return False
-        return True
 
-
-def _read(file: Path) -> str:
+async def holder_of(client: Client) -> dict[str, str | None] | None:
+    """Whose the client's token is, or None if it is revoked or unknown."""
     try:
-        return file.read_text().strip()
-    except OSError:
-        return ""
-
-
-def keep(token: str, file: Path) -> None:
-    file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with open(file, "w", opener=lambda path, flags: os.open(path, flags, 0o600)) as kept:
-        kept.write(token)
+        return dict(await client.request("GET", "/v1/me"))
+    except Rejected as error:
+        if error.status != 401:
+            raise
+        return None

@@ -1,12 +1,15 @@
 """The options of the subcommands that talk to a running server."""
 
 import argparse
+import os
 from pathlib import Path
+from typing import cast
 
+from sayso.assistants.project import Project
 from sayso.cli.options import add_data_dir
 from sayso.client import Client, SaysoError
 from sayso.client.contact import Locator
-from sayso.schemas import limits
+from sayso.paths import default_data_dir
 
 
 def add_connection(parser: argparse.ArgumentParser, unless_named: str | None = None) -> None:
@@ -18,33 +21,23 @@ def add_connection(parser: argparse.ArgumentParser, unless_named: str | None = N
         metavar="NAME",
         help=f"the conversation (default: {unless_named or 'main'})",
     )
-    which.add_argument(
-        "--project",
-        action=_FromProject,
-        nargs=0,
-        dest="engagement",
-        default=argparse.SUPPRESS,
-        help="the conversation named after this project's folder",
-    )
+    which.add_argument("--project", action="store_true", help="this project's own conversation")
     add_data_dir(parser)
     parser.epilog = "Uses the local server, unless SAYSO_URL and SAYSO_TOKEN name another."
 
 
-class _FromProject(argparse.Action):
-    def __call__(self, _parser: object, namespace: argparse.Namespace, *_: object) -> None:
-        namespace.engagement = project_engagement()
+def engagement_from(args: argparse.Namespace) -> str | None:
+    """Also sets `args.engagement`, which `--project` leaves open until the data folder is known."""
+    if args.project:
+        try:
+            args.engagement = Project.find().engagement(data_folder(args.data_dir))
+        except OSError as error:
+            raise SaysoError(f"{error.filename}: {error.strerror}") from None
+    return cast("str | None", args.engagement)
 
 
-def project_folder() -> Path:
-    """The top of the Git checkout that this is run in, or else the current folder."""
-    here = Path.cwd()
-    # Some people keep their whole home folder in Git.
-    above = (folder for folder in (here, *here.parents) if folder != Path.home())
-    return next((folder for folder in above if (folder / ".git").exists()), here)
-
-
-def project_engagement() -> str:
-    return project_folder().name[: limits.NAME_CHARS] or "main"
+def data_folder(given: Path | None) -> Path:
+    return Path(given or os.environ.get("SAYSO_DATA_DIR") or default_data_dir()).absolute()
 
 
 def add_agent(parser: argparse.ArgumentParser, default: str | None) -> None:
@@ -71,4 +64,5 @@ def locator_from(args: argparse.Namespace) -> Locator:
 
 
 def client_from(args: argparse.Namespace, client_id: str | None = None) -> Client:
+    engagement_from(args)
     return Client(engagement=args.engagement, data_dir=args.data_dir, client_id=client_id)

@@ -4,7 +4,7 @@ import argparse
 import asyncio
 
 from sayso.assistants.agent_token import AgentClients
-from sayso.cli.connection import add_agent, add_connection, locator_from
+from sayso.cli.connection import add_agent, add_connection, engagement_from, locator_from
 from sayso.cli.plain_text import inert
 from sayso.client import Client
 from sayso.client.local_server import ensure_running
@@ -24,6 +24,7 @@ def run(args: argparse.Namespace) -> int:
 
 async def _context(args: argparse.Namespace) -> str:
     locator = locator_from(args)
+    engagement_from(args)
     if args.start:
         await ensure_running(locator)
     if args.agent or args.narrow:

@@ -4,10 +4,15 @@ import argparse
 import asyncio
 import json
 import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
 
 from sayso.assistants.agent_token import AgentClients
-from sayso.assistants.assistants import Launch
-from sayso.cli.connection import add_agent, add_connection, locator_from
+from sayso.assistants.configs import server_entry
+from sayso.assistants.project import Project
+from sayso.cli.connection import add_agent, add_connection, engagement_from, locator_from
+from sayso.client import Client, SaysoError
 from sayso.client.contact import Locator
 
 
@@ -18,6 +23,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--no-start", action="store_true", help="do not start the local server when none is up"
     )
     parser.add_argument(
+        "--connected", metavar="ASSISTANT", help="be what `sayso connect` set up in this project"
+    )
+    parser.add_argument(
         "--print-config",
         action="store_true",
         help="print the JSON to paste into any MCP client, and exit",
@@ -25,36 +33,57 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    locator = locator_from(args)
+    if args.connected:
+        asyncio.run(_serve(_connected(args.connected)))
+        return 0
+    locator, engagement = locator_from(args), engagement_from(args)
     if args.print_config:
         _print_config(args, locator)
         return 0
     clients = AgentClients(
-        args.agent, args.engagement, locator, narrow=args.narrow, starts_server=not args.no_start
+        args.agent, engagement, locator, narrow=args.narrow, starts_server=not args.no_start
     )
-    asyncio.run(_serve(clients))
+    asyncio.run(_serve(lambda: clients))
     return 0
 
 
-async def _serve(clients: AgentClients) -> None:
+def _connected(assistant: str) -> Callable[[], AgentClients]:
+    """Reads the connection for each call, so that connecting again needs no restart."""
+    project, clients_of = Project.find(), cache(AgentClients.of)
+
+    def current() -> AgentClients:
+        if connection := project.connections().get(assistant):
+            return clients_of(connection, starts_server=True)
+        raise SaysoError(
+            f"{project.folder} is not connected: the user can run `sayso connect {assistant}` there"
+        )
+
+    return current
+
+
+async def _serve(clients: Callable[[], AgentClients]) -> None:
     # Imported here: the SDK is slow to load, and --help and --print-config do without it.
     from sayso.assistants.server import build_server
 
-    clients.start_server()
-    await build_server(clients).run_stdio_async()
+    async def client_for(_request: object) -> Client:
+        return await clients()()
+
+    with suppress(SaysoError):
+        clients().start_server()
+    await build_server(client_for).run_stdio_async()
 
 
 def _print_config(args: argparse.Namespace, locator: Locator) -> None:
     options = ["--agent", args.agent, "--engagement", args.engagement or "main"]
     options += ["--data-dir", str(locator.data_dir)]
     options += ["--narrow"] * args.narrow + ["--no-start"] * args.no_start
-    environment = {}
-    if locator.url:
+    environment = {"SAYSO_URL": locator.url} if locator.url else {}
+    if locator.url or locator.needs_passphrase:
         # The token at hand may be a person's, which does not belong in an assistant's settings.
-        environment = {"SAYSO_URL": locator.url, "SAYSO_TOKEN": "AGENT_TOKEN"}
+        environment["SAYSO_TOKEN"] = "AGENT_TOKEN"
         print(
-            "Replace AGENT_TOKEN with what `sayso token create OPERATOR --agent NAME` "
-            "prints on the server.",
+            "Replace AGENT_TOKEN with what `sayso token create OPERATOR --agent NAME` prints.",
             file=sys.stderr,
         )
-    print(json.dumps({"mcpServers": {"sayso": Launch(options, environment).server}}, indent=2))
+    entry = server_entry(*options, environment=environment)
+    print(json.dumps({"mcpServers": {"sayso": entry}}, indent=2))

@@ -37,12 +37,14 @@ def newly_held(reply: Reply) -> Written | None:
     return next((card for card in reply.written if card.state == "held"), None)
 
 
+async def notes_are_allowed(client: Client) -> bool:
+    standing = await client.grants()
+    return any(card.grant and card.grant.capability == "take_notes" for card in standing)
+
+
 async def lacks_authority(client: Client, reply: Reply) -> bool:
     """Whether that is why a proposal was refused."""
-    if reply.outcome != "refused":
-        return False
-    standing = await client.grants()
-    return not any(card.grant and card.grant.capability == "take_notes" for card in standing)
+    return reply.outcome == "refused" and not await notes_are_allowed(client)
 
 
 async def was_taken_up(client: Client, proposal: Assertion) -> bool:
