@@ -153,14 +153,20 @@ class _Connecting:
     async def _choose(self, token: str) -> str:
         """The project's own engagement. One that was made elsewhere takes the owner's yes."""
         project, data_dir, named = self.project, self.locator.data_dir, self.args.engagement
-        if self.args.assistant == DESKTOP:
-            return str(named or "main")
         async with self.client(token) as owner:
             listed = (await owner.request("GET", "/v1/engagements"))["engagements"]
             tokens = (await owner.request("GET", "/v1/tokens"))["tokens"]
-        existing = [it["name"] for it in listed] + [it["only"] for it in tokens if it["only"]]
+        # An engagement answers to its title too, unless that is another's name.
+        names = {it["title"]: it["name"] for it in listed if it["title"]}
+        names |= {it["name"]: it["name"] for it in listed}
+        named = names.get(named, named)
+        if self.args.assistant == DESKTOP:
+            return str(named or "main")
+        existing = [*names, *(it["only"] for it in tokens if it["only"])]
         recorded, former = project.recorded(), project.earlier_engagement()
-        name = str(named or recorded or former or project.plain_name)
+        recorded = names.get(recorded, recorded)
+        name = named or recorded or former or project.plain_name
+        name = str(names.get(name, name))
         if name == recorded and project.connections():
             return name
         if not recorded and name == former and project.may_keep(name, data_dir):

@@ -12,7 +12,7 @@ from sayso.assistants.agent_token import AgentClients
 from sayso.assistants.configs import server_entry
 from sayso.assistants.project import Project
 from sayso.cli.connection import add_agent, add_connection, engagement_from, locator_from
-from sayso.client import Client, SaysoError
+from sayso.client import Client, SaysoError, Unreachable
 from sayso.client.contact import Locator
 
 
@@ -78,7 +78,10 @@ def _print_config(args: argparse.Namespace, locator: Locator) -> None:
     options += ["--data-dir", str(locator.data_dir)]
     options += ["--narrow"] * args.narrow + ["--no-start"] * args.no_start
     environment = {"SAYSO_URL": locator.url} if locator.url else {}
-    if locator.url or locator.needs_passphrase:
+    is_locked = False
+    with suppress(Unreachable):
+        is_locked = locator.needs_passphrase
+    if locator.url or is_locked:
         # The token at hand may be a person's, which does not belong in an assistant's settings.
         environment["SAYSO_TOKEN"] = "AGENT_TOKEN"
         print(

@@ -8,6 +8,11 @@ from mcp import Client, StdioServerParameters
 from tests.support.terminal import Terminal, announce
 
 
+@pytest.fixture(autouse=True)
+def outside_any_project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
 def stdio(data_dir, **environment):
     words = ["-m", "sayso", "mcp", "--agent", "Claude", "--data-dir", str(data_dir)]
     return Client(StdioServerParameters(command=sys.executable, args=words, env=environment))
@@ -40,7 +45,8 @@ async def test_the_local_server_is_started_when_none_is_up(tmp_path):
             while "still starting" in str(asked := await assistant.call_tool("request_authority")):
                 pass
         assert asked.structured_content["status"] == "held"
-        assert "Saved 1" in (await terminal.run("say", "commit 1")).out
+        deciding = await terminal.run("say", "commit 1")
+        assert deciding.code == 1 and "passphrase" in deciding.err
     finally:
         await terminal.run("stop")
 
