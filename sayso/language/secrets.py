@@ -78,16 +78,20 @@ _STANDS_FOR = re.compile(
 # Credentials in plain words.
 _NAME = re.compile(rf"{any_of(_ALL_NAMES)}(?![^\W_])")
 _GAP_WORD = rf"(?!{_any('conjunctions')}\s)[^\s,;]{{0,40}}[^\s,;.!?:]"
-_TO_VALUE = re.compile(
-    rf"""[*`"”]{{0,2}}(?:\ \([^)\n]{{1,40}}\))?
-    (?:(?:\ (?-i:[A-Z][\w-]{{1,20}}|wi-?fi|admin|root))?
-       |\ {_any("prepositions")}(?:\ ?(?<=[ '’]){_GAP_WORD}){{1,7}}?)
-    (?:,?\ {_any("fillers")}){{0,3}}
-    (?:\ ?(?:[:=→]|->|\ [-–—]\ )[*]{{0,2}}\s{{0,4}}
-       |(?:,?\ |(?=['’]))(?P<verb>{_any("links")}|it['’]s)(?:\ {_any("fillers")}){{0,3}}\ ?:?\s)
-    (?=[^\s?])""",
-    re.VERBOSE | re.IGNORECASE,
-)
+_TO_VALUE = [
+    re.compile(
+        rf"""[*`"”]{{0,2}}(?:\ \([^)\n]{{1,40}}\))? {whose} (?:,?\ {_any("fillers")}){{0,3}}
+        (?:\ ?(?:[:=→\n]|->|\ [-–—]\ )[*]{{0,2}}\s{{0,4}}
+           |(?:,?\ |(?=['’]))(?:{_any("links")}|it['’]s)(?:\ {_any("fillers")}){{0,3}}\ ?:?\s+)
+        (?=[^\s?])""",
+        re.VERBOSE | re.IGNORECASE,
+    )
+    # Both are tried: "the password to hunter2", and "the password to the router is hunter2".
+    for whose in (
+        r"(?:\ (?-i:[A-Z][\w-]{1,20}|wi-?fi|admin|root))?",
+        rf"\ {_any('prepositions')}(?:\ ?(?<=[ '’]){_GAP_WORD}){{1,7}}?",
+    )
+]
 _VALUE_FIRST = re.compile(
     rf"(?<!\S)(\S+) {_any('links')} {_any('function_words')} (?:[\w'’-]+[ -]){{0,2}}$",
     re.I,
@@ -96,13 +100,14 @@ _VALUE_LATER = re.compile(rf"[^.\n]{{1,80}}?[,;:] {_any('afterthoughts')} (\S+)$
 _AFTER_PREPOSITION = re.compile(rf"\b(?:{_any('prepositions')}|with) (?:\w+ )?$", re.IGNORECASE)
 _AFTER_ARTICLE = re.compile(rf"\b{_any('articles')} $", re.IGNORECASE)
 _LOCK = re.compile(rf"\b{_any('locks')}\b", re.IGNORECASE)
+_OTHER_CODE = re.compile(rf"\b{_any('other_codes')} $", re.IGNORECASE)
 _OPEN_KEY = re.compile(rf"\b(?:{_any('open_keys')}|commit|sha|hash|fingerprint)\b", re.IGNORECASE)
 _QUOTED = re.compile(r"""["“„«'‘`] ?([^"“”»'’`\n]{3,100}?) ?["“”»'’`]""")
 _CLAUSE_END = re.compile(r"[.,;!?](?:\s|$)|\s[(–—-]|\n")
 _NUMBER = re.compile(r"[#*]?(?:[A-D]?\d[A-D]?[ -]?){3,12}[#*]?(?![\w%/]|[.,:]\d)")
 _PAIR = re.compile(r"[\w.@-]{2,60}(?: ?/ ?|:| and )(\S+)")
 _NO_PASSWORD = re.compile(
-    r"[\d./:-]+|\d+\+?-?[a-z]{1,10}(?:-\w+)?|[A-Z]+-\d+|v\d[\d.]*|#\d+|\S+@\S+\.[a-z]+|\S+/\S+"
+    r"[\d./:-]+|\d+[A-Z]\w?[a-z]{1,2}|\d+\+?-?[a-z]{1,10}(?:-\w+)?|[A-Z]+-\d+|v\d[\d.]*|#\d+|\S+@\S+\.[a-z]+|\S+/\S+"
 )
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-")
 _NEAR, _FAR = 60, 200
@@ -194,8 +199,7 @@ def _stated(text: str) -> Iterator[str]:
 
 def _values(before: str, after: str) -> Iterator[tuple[str, bool]]:
     """Where the value of a name may start, and whether "is" or a colon says that it does."""
-    if link := _TO_VALUE.match(after):
-        yield after[link.end() :], True
+    yield from ((after[link.end() :], True) for form in _TO_VALUE if (link := form.match(after)))
     if after.startswith(" "):
         yield after[1:], False
     if first := _VALUE_FIRST.search(before):
@@ -222,6 +226,8 @@ def _is_code(value: str, linked: bool) -> bool:
 
 def _opens(before: str, context: str, value: str) -> bool:
     """Whether "code" is one that opens something, unlike an error code or a postcode."""
+    if _OTHER_CODE.search(before):
+        return False
     alone = not re.search(r"[^\W\d]{2}", _CLAUSE_END.split(value)[0])
     return bool(_LOCK.search(context) or (alone and _AFTER_ARTICLE.search(before)))
 
@@ -238,8 +244,10 @@ def _is_password(value: str, kinds: set[str], before: str, linked: bool) -> bool
     if quoted := _QUOTED.match(value):
         return _is_real(quoted[1])
     # "user ana, password sunflower"; "wifi password sunflower"
-    listed = " " not in value and before.lower().endswith((", ", "wifi ", "wi-fi "))
+    listed = " " not in value and before.lower().endswith((", ", "/ ", "wifi ", "wi-fi "))
     if not (linked or listed) or not (_is_real(word) or word.lower() in _TALK):
+        return False
+    if word.endswith(("'s", "’s")):
         return False
     if not word.isalpha() and word.lower() not in _TALK:
         return len(word) > 3 and not re.fullmatch(r"\d+\+?-?[a-z-]{0,12}s|\d+-\w+|\d+/[\d/]+", word)

@@ -208,6 +208,10 @@ def test_a_part_that_is_only_hinted_at_is_proposed(note, old, about, new, result
     Gala Saturday 6th March        | | Wednesday  | Proposed | Gala Wednesday 3rd March
     Gala on Saturday 6 March       | | tomorrow   | Proposed | Gala tomorrow
     Gala Saturday 6 March at 7pm   | | 8pm        | Applied  | Gala Saturday 6 March at 8pm
+    Gala Saturday at 7pm, 6 March  | | 9 March    | Applied  | Gala Tuesday at 7pm, 9 March
+    Gala at Jo's!            | Jo's | Bo's!       | Applied  | Gala at Bo's!
+    Cita a las 4 de la tarde       | | las 5      | Applied  | Cita a las 5 de la tarde
+    TÜV am 03.04.2033              | | 9.5.       | Applied  | TÜV am 9.5.2033
     Gala on Friday 🎉              | | 8pm        | Proposed | Gala on Friday at 8pm 🎉
     Gala on Friday.                | | Sunday! 🎉 | Applied  | Gala on Sunday! 🎉
     Gala on Friday!                | | Sunday!    | Applied  | Gala on Sunday!
@@ -261,6 +265,11 @@ def test_quoted_words_replace_the_note_unless_old_words_are_given():
             "Due 03/04/2027",
             Edit(new="the 9th"),
             {"03 in 03/04/2027": "Due 09/04/2027", "04 in 03/04/2027": "Due 03/09/2027"},
+        ),
+        (
+            "Due 03/04/2027",
+            Edit(new="May"),
+            {"03 in 03/04/2027": "Due 05/04/2027", "04 in 03/04/2027": "Due 03/05/2027"},
         ),
         (
             "Red hat, red coat",

@@ -13,6 +13,10 @@ def made_up(length, letters=string.ascii_letters + string.digits):
 
 
 IN_PLAIN_WORDS = """\
+wifi: HomeNet / pw sunnyday
+the padlock is 3141
+The password to the router is quince
+El pin de la tarjeta es el 4321
 The guest wifi password is marmalade
 wifi pw: Tulip-88x
 Netflix password - Otter$pond
@@ -97,6 +101,10 @@ Connect to postgres://app:winter99@db.example.org/main
 password = "hunter2"
 """
 NEITHER = f"""\
+The password is Bo's responsibility
+Wifi is 300Mbps
+Phone country code is 0044
+Le mot de passe est le même
 The password is in 1Password
 The wifi password is on the fridge
 Passwords are hashed with argon2id

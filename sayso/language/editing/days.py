@@ -21,8 +21,11 @@ def mended(note: str, text: str, new: str, today: date | None) -> tuple[str, boo
     start = max(_shared(note, text) - spans.LONGEST_VALUE, 0)
     kept = max(_shared(note[start:][::-1], text[start:][::-1]) - spans.LONGEST_VALUE, 0)
     before, after = note[start : len(note) - kept], text[start : len(text) - kept]
-    if len(after) > 10 * spans.LONGEST_VALUE or len(olds := _days(before)) != len(_days(after)):
+    if max(len(before), len(after)) > 10 * spans.LONGEST_VALUE:
         return text, True
+    if len(olds := _days(before)) != len(_days(after)):
+        years = (old.date.part("year") for old in olds if "year" in old.date.parts)
+        return text, all(year in after for year in years)
     certain = True
     for index, old in enumerate(olds):
         after = _with_year(after, old.date, _days(after)[index].date)
@@ -47,6 +50,8 @@ def _days(text: str) -> list[Day]:
 
     def beside(one: Span, other: Span) -> bool:
         gap = text[min(one.end, other.end) : max(one.start, other.start)]
+        for time in (span.text for span in found if span.kind == "time"):
+            gap = gap.replace(time, "")
         return bool(pattern("between_weekday_and_date").fullmatch(gap))
 
     dates = (span for span in found if span.kind == "date")
@@ -58,7 +63,7 @@ def _with_year(text: str, old: Span, new: Span) -> str:
         return text
     year = old.part("year")
     if new.form == "numeric":
-        joint = "/"
+        joint = "" if new.text.endswith(".") else "/"
     elif new.language in OTHERS:
         joint = OTHERS[new.language]["year_joint"]
     else:
@@ -84,9 +89,11 @@ def _with_weekday(
     if stated:
         return _moved_to(text, now.date, day, _number(named)), False
     if day is None or now.date.form == "relative":
-        start, end = min(named.start, now.date.start), max(named.end, now.date.end)
-        lead = text[:start].removesuffix("on " * (now.date.form == "relative"))
-        return lead + now.date.text + text[end:].removeprefix(")"), False
+        lead = text[: named.start].removesuffix("on " * (now.date.form == "relative"))
+        rest = text[named.end :]
+        if lead.endswith("("):
+            return lead.rstrip(" (") + rest.removeprefix(")"), False
+        return (lead + rest.lstrip(".,; ")).rstrip(", "), False
     # With no year, the weekday is only as sure as the year that is taken for it.
     was = _resolved(before, old.date, today)
     sure = "year" in now.date.parts or (was is not None and was.weekday() == _number(old.weekday))

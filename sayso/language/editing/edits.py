@@ -60,7 +60,7 @@ def apply_edit(note: str, edit: Edit, about: str = "", today: date | None = None
         end = value_edits.closing_starts(note)
         return Applied(_swapped(note, [Swap(end, end, f" {new}", "")]))
     end = value_edits.closing_starts(new)
-    values = spans.values(new[:end]) and spans.find(new)
+    values = spans.values(new) or spans.values(new[:end])
     if not old and (edit.quoted or not new or new == note):
         return Applied(new or note)
     if not old and not values and fragments.stands_as_a_note(new, note):
@@ -217,7 +217,7 @@ def _swapped(note: str, swaps: Sequence[Swap]) -> str:
         if pattern("title").match(swap.new):
             title = pattern("title").search(text, max(swap.start - 8, 0), swap.start + 1)
             before = text[: title.start()] if title and title.end() == swap.start else before
-        if after[:1] == "." and after[1:2] in ("", " ") and swap.new.endswith((".", "!")):
+        if swap.new[-1:] + after[:1] in ("..", "!.", "!!"):
             after = after[1:]
         text = before + swap.new + after
     return text.strip() or note

@@ -130,7 +130,10 @@ def own_kind(note: str, present: Sequence[Span], value: Span) -> list[Swap]:
             for old in present
             if old.form in ("plain", "hour") or _has_a_free_figure(old)
         ]
-    swaps = [_in_place_of(note, old, value) for old in present if _sort(old) == _sort(value)]
+    alike = [old for old in present if _sort(old) == _sort(value)]
+    if value.form == "month" and "year" not in value.parts:
+        return [swap for old in alike for swap in _month_alone(old, value)]
+    swaps = [_in_place_of(note, old, value) for old in alike]
     # "8 hours" also fits the inside of "every 6 hours".
     inside = [old for old in present if value.form == "duration" and "duration" in old.parts]
     return swaps + [Swap(*old.parts["duration"], value.text, old.text) for old in inside]
@@ -157,6 +160,15 @@ def _day_alone(date: Span, value: Span) -> list[Swap]:
     return swaps
 
 
+def _month_alone(date: Span, value: Span) -> list[Swap]:
+    """Writes the new month as the date wrote its own: by name or by number."""
+    if date.form != "numeric":
+        return [Swap(*date.parts.get("month", (date.start, date.end)), value.text, date.text)]
+    number = f"{spans.month_number(value):0{2 if _is_padded(date) else 1}}"
+    places = (name for name in ("month", "left", "right") if name in date.parts)
+    return [Swap(*date.parts[name], number, f"{date.part(name)} in {date.text}") for name in places]
+
+
 def _is_padded(date: Span) -> bool:
     return all(end - start > 1 for start, end in date.parts.values())
 
@@ -166,12 +178,7 @@ def _in_place_of(note: str, old: Span, value: Span) -> Swap:
     start, end = old.start, old.end
     if value.form == "clock" and old.form != "daypart":
         return _new_time(old, value)
-    if value.form == "month" and "year" not in value.parts and old.form in ("named", "month"):
-        start, end = old.parts["month"]
-    elif value.form == "month" and "year" not in value.parts and "month" in old.parts:
-        number = f"{spans.month_number(value):0{len(old.part('month'))}}"
-        return Swap(*old.parts["month"], number, old.text)
-    elif value.kind == old.kind == "weekday" and value.text == value.part("name"):
+    if value.kind == old.kind == "weekday" and value.text == value.part("name"):
         start, end = old.parts["name"]
     elif value.form in ("relative", "daypart") or pattern("needs_no_preposition").match(value.text):
         # "on Friday" becomes "tomorrow", not "on tomorrow".
@@ -183,7 +190,8 @@ def _in_place_of(note: str, old: Span, value: Span) -> Swap:
 def _new_time(old: Span, value: Span) -> Swap:
     """It keeps the old one's am or pm, and its zone, unless it has its own."""
     own_zone = value.part("zone") if "zone" in value.parts else ""
-    half = old.part("half") if "half" in old.parts and "twelve_hour" in value.parts else ""
+    open_to_half = "twelve_hour" in value.parts and "half" not in value.parts
+    half = old.part("half") if "half" in old.parts and open_to_half else ""
     zone = own_zone or (old.part("zone") if "zone" in old.parts else "")
     return Swap(old.start, old.end, value.text.removesuffix(own_zone) + half + zone, old.text)
 
