@@ -4,16 +4,14 @@ import asyncio
 import os
 import subprocess
 import tempfile
-from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from sayso.errors import SaysoError
-from sayso.servers.gate import admit
 from sayso.servers.postgres import sync
 from sayso.servers.programs import installed_programs
-from sayso.servers.servers import own_folder, reach_servers
+from sayso.servers.servers import own_folder, reach_database, reach_servers
 from sayso.settings import Settings
 from sayso.store.database import connect
 
@@ -26,7 +24,9 @@ async def back_up(settings: Settings, file: Path, *, replace: bool = False) -> N
         raise SaysoError(f"{file} is not a regular file; choose another name")
     if os.path.lexists(file) and not replace:
         raise _already_there(file)
-    async with _database(settings) as url:
+    async with reach_database(settings) as url:
+        if not (settings.database_url or await _has_tables(url)):
+            raise SaysoError(f"{settings.data_dir} has no data to back up; check --data-dir")
         pg_dump = await installed_programs(settings) / "pg_dump"
         url, environment = _password_apart(url)
         try:
@@ -68,19 +68,6 @@ async def restore(settings: Settings, file: Path) -> None:
             await _run(pg_restore, [*options, target, source], "nothing was restored")
 
 
-@asynccontextmanager
-async def _database(settings: Settings) -> AsyncIterator[str]:
-    if settings.database_url:
-        _password_apart(settings.database_url)  # names a malformed URL as such
-        await admit(settings, settings.database_url)
-        yield settings.database_url
-        return
-    async with reach_servers(settings) as urls:
-        if not await _has_tables(urls.database):
-            raise SaysoError(f"{settings.data_dir} has no data to back up; check --data-dir")
-        yield urls.database
-
-
 async def _has_tables(url: str) -> bool:
     connection = await connect(url)
     try:
@@ -91,12 +78,7 @@ async def _has_tables(url: str) -> bool:
 
 def _password_apart(url: str) -> tuple[str, dict[str, str]]:
     """Moves a URL's password to the environment: every user can read a command line."""
-    try:
-        password = urlsplit(url).password
-    except ValueError:
-        raise SaysoError(
-            "SAYSO_DATABASE_URL is not a URL; write postgresql://USER@HOST/DB"
-        ) from None
+    password = urlsplit(url).password
     if password is None:
         return url, {}
     return url.replace(f":{password}@", "@", 1), {"PGPASSWORD": unquote(password)}

@@ -144,7 +144,8 @@ class Daemon(ABC):
 
     async def _kill_remains(self) -> None:
         """A busy PostgreSQL backend outlives its killed parent, and would block a new one."""
-        remains = await asyncio.to_thread(lambda: list(filter(self._is_ours, _all_processes())))
+        psutil.process_iter.cache_clear()  # or a reused pid would keep its former identity
+        remains = await asyncio.to_thread(list, filter(self._is_ours, psutil.process_iter()))
         for process in remains:
             with suppress(psutil.NoSuchProcess):
                 process.kill()
@@ -165,15 +166,6 @@ class Daemon(ABC):
 def rotate(log: Path) -> None:
     if log.exists() and log.stat().st_size > LOG_BYTES:
         log.replace(log.with_suffix(".log.old"))
-
-
-def _all_processes() -> list[psutil.Process]:
-    # Not psutil.process_iter, whose cache would give a reused pid its former identity.
-    found = []
-    for pid in psutil.pids():
-        with suppress(psutil.Error):
-            found.append(psutil.Process(pid))
-    return found
 
 
 def has_ended(process: psutil.Process) -> bool:

@@ -41,7 +41,7 @@ async def installed_programs(settings: Settings) -> Path:
 
 
 async def _install(channel: str, prefix: Path, downloads: Path) -> None:
-    # Imported here: rattler and rich are slow to load, and only the first start needs them.
+    # Imported here: rattler is slow to load, and only the first start needs it.
     from sayso.servers.download import download
 
     shutil.rmtree(prefix, ignore_errors=True)

@@ -102,6 +102,17 @@ async def reach_servers(settings: Settings, create: bool = False) -> AsyncIterat
         yield urls
 
 
+@asynccontextmanager
+async def reach_database(settings: Settings, create: bool = False) -> AsyncIterator[str]:
+    """As `reach_servers`, but beside a PostgreSQL of the owner's own it starts no Redis."""
+    if settings.database_url:
+        await gate.admit(settings, settings.database_url)
+        yield settings.database_url
+    else:
+        async with reach_servers(settings, create) as urls:
+            yield urls.database
+
+
 def running_urls(settings: Settings) -> ServerUrls | None:
     """The URLs, unless a private server is needed and is not running. Starts nothing."""
     servers = _Servers(settings)

@@ -13,6 +13,7 @@ from redis.asyncio import Redis
 from sayso.paths import contact_file
 from sayso.servers.servers import server_pids
 from sayso.settings import Settings
+from sayso.store.tokens import id_of
 from tests.support.process import Serve, sayso
 from tests.support.product import bearer, eventually
 from tests.support.terminal import at_keyboard
@@ -160,3 +161,16 @@ async def test_an_upgraded_folder_from_the_first_passphrase_to_the_last_resort(d
         assert (state["locked"], state["has_passphrase"], state["ended"]) == (True, False, "reset")
         assert state["reset_at"]
         assert "Oil" in (await at_keyboard("say", "show held", env=env, answers=CHOOSE)).out
+
+
+async def test_a_chat_asks_once(locked):
+    typed = [*GIVE, ("Ctrl-D", "note: Sweep up"), ("Held 1", "commit 1"), ("Saved 1", "exit")]
+    done = await at_keyboard("chat", "--engagement", "porch", env=locked.env, answers=typed)
+    assert (done.code, done.out.count("passphrase")) == (0, 1)
+
+
+async def test_revoking_the_terminals_token_leaves_it_a_new_one(data_dir):
+    async with Serve(data_dir, LIGHT) as server, browser(server) as http:
+        await http.delete(f"/v1/tokens/{id_of(server.token)}", headers=bearer(server.token))
+        assert (await http.get("/v1/me", headers=bearer(server.token))).status_code == 401
+        assert "Held 1" in (await sayso("say", "note: Oil", env=server.env)).out
