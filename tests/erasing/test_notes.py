@@ -159,3 +159,56 @@ async def test_what_a_paused_worker_publishes_late_goes_too(product):
 
     await eventually(is_gone)
     assert product.streams.key(streams.REPLIES) in await places(product, later["turn_id"])
+
+
+async def test_only_whole_words_count_in_any_script(product):
+    cases = [
+        # the note, a turn that goes with it, and one that only has its letters
+        ("сад", "где наш САД?", "когда посадка?"),
+        ("νερό", "πού είναι το νερό;", "τι είναι το νερόμυλο;"),
+        ("कम", "क्या यह कम है?", "कमरा कहाँ है?"),
+        ("京都", "「京都」はどこ?", "東京都の人口は?"),
+        ("门锁密码是青鸾", "你记得门锁密码是青鸾吗?", "今天几号?"),
+        ("ตา", "ตา อยู่ไหน?", "ใครตามมา?"),
+        ("kx42q", "我的口令是kx42q吗?", "is it ékx42q?"),
+    ]
+    for _, *others in cases:
+        for text in others:
+            await product.say(text, "work", form="query")
+    await product.say(json.dumps([note for note, *_ in cases]), form="import")
+    await erase(product, f"1 to {len(cases)}")
+    said = [exchange["text"] for exchange in await history(product, "work")]
+    assert said == [text for *_, stays in cases for text in ("", stays)]
+
+
+async def test_a_look_up_goes_with_the_note_that_answered_it(product):
+    for text in ("note: The locker code is brindlewick9", "note: 车库密码是朱雀", "commit all"):
+        await product.say(text)
+    for text in ("code brindlewick9", "朱雀是什么密码?"):
+        assert (await product.say(text))["recalled"]
+    await product.say("note: The locker room shuts at ten")
+    await product.say("note: brindlewick9 locker", "gym")
+    assert "still in 1 in gym" in (await erase(product, "1 and 2"))["companion_message"]
+    await erase(product, 1, "gym")
+    assert await places(product, "brindlewick9") == await places(product, "朱雀") == []
+    assert (await history(product))[5]["text"] == "note: The locker room shuts at ten"
+
+
+async def test_a_draft_never_takes_a_saved_note(product):
+    saved = {1: "The boat is at pier 4", 4: "Rent is 900", 7: "Oil the lathe."}
+    for text in (f"note: {saved[1]}", "commit 1", "You can take notes", "commit 2"):
+        await product.say(text)
+    one = [{"number": 1, "version": 2}]
+    await order(product, token=product.agent_token, verb="propose_revision", items=one)
+    for text in (
+        *(f"note: {saved[4]}", "commit 4", "note: Rent is 950", "replace 4 with 5", "yes", "undo"),
+        *("note: Oil the lathe. Sweep the yard.", "split 6", "commit 7"),
+    ):
+        await product.say(text)
+    for draft, note in ((3, 1), (5, 4), (6, 7)):
+        assert f"still in {note} " in (await erase(product, draft))["companion_message"]
+    memory = await product.memory()
+    assert {n: memory[n]["content"] for n in saved if memory[n]["state"] == "committed"} == saved
+    assert (await history(product))[0]["text"] == f"note: {saved[1]}"
+    assert await places(product, "Sweep") == []
+    await audited(product)
