@@ -28,7 +28,7 @@ async def _questions(db: Connection, operator: str, doomed: Doomed) -> None:
             whole = doomed.everything and row["engagement_id"] == doomed.engagement_id
             stale = whole or any(map(doomed.is_copied_by, strings(focus)))
         if stale:
-            kept = codec.dumps(focus | {"question": None, "more": None})
+            kept = codec.dumps(focus | dict.fromkeys(("question", "more", "unheld")))
             await db.execute(query("set_focus"), row["engagement_id"], row["client"], kept, row[2])
 
 
