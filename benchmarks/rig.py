@@ -27,7 +27,7 @@ class Plan:
 
     @property
     def warm_seconds(self) -> float:
-        return 1 if self.quick else 1.5
+        return 2 if self.quick else 3
 
     @property
     def seconds(self) -> float:

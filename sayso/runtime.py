@@ -4,9 +4,10 @@ What only some roles need is imported where they start, so that a restarted work
 """
 
 import asyncio
+import os
 import socket
 from collections.abc import AsyncIterator, Collection, Coroutine, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, closing
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -26,6 +27,7 @@ from sayso.store.migrate import migrate, shipped, watch
 from sayso.tasks import cancel
 from sayso.workers.admit import Admit
 from sayso.workers.reply import Answer
+from sayso.workers.second_core import SecondCore
 from sayso.workers.shell import Shell
 from sayso.workers.stage import Stage
 from sayso.workers.sweeper import Sweeper
@@ -147,7 +149,11 @@ async def _start_workers(
     if not is_pooled(urls.database):  # a pooler keeps no plans, and has few connections to give
         pool = await stack.enter_async_context(open_pool(urls.database, SERVING | BY_KEY))
     relay = Relay(pool, streams)
-    shell = Shell(pool, relay)
+    second_core = None
+    # A process of one role leaves the other cores to its replicas.
+    if set(roles) == set(WORKER_ROLES) and (os.cpu_count() or 1) > 1:
+        second_core = stack.enter_context(closing(SecondCore(urls.database)))
+    shell = Shell(pool, relay, second_core)
 
     stages: list[Stage[Any]] = []
     if "admit" in roles:
