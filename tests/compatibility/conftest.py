@@ -3,9 +3,8 @@
 import asyncio
 import os
 import shutil
-import signal
 import subprocess
-from contextlib import asynccontextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,24 +13,13 @@ import pytest
 from sayso.errors import SaysoError
 from sayso.servers import locks
 from sayso.servers.download import download
-from sayso.servers.folder import hand_over, unprivileged_user
 from sayso.settings import Settings
 from sayso.store.database import connect
+from tests.faults.network import PGBOUNCER, home_in, listening, pooler, server, unprivileged
 from tests.support.process import free_port
 from tests.support.product import eventually
 
 PASSWORD = "sesame"
-POOLER = """
-[databases]
-* = host=127.0.0.1 port={behind}
-[pgbouncer]
-listen_addr = 127.0.0.1
-listen_port = {port}
-unix_socket_dir =
-pool_mode = session
-auth_type = scram-sha-256
-auth_file = users.txt
-"""
 
 
 @dataclass
@@ -41,35 +29,6 @@ class Postgres:
 
     def url(self, database, port=None, query=""):
         return f"postgresql://sayso:{PASSWORD}@127.0.0.1:{port or self.port}/{database}?{query}"
-
-
-def home_in(scratch, name):
-    (home := scratch / name).mkdir()
-    hand_over(home)
-    return home
-
-
-def unprivileged(home):
-    user = unprivileged_user()
-    ids = {"user": user.pw_uid, "group": user.pw_gid} if user else {}
-    return {"cwd": home, "umask": 0o077, "stdout": subprocess.DEVNULL, **ids}
-
-
-@asynccontextmanager
-async def server(home, *command):
-    process = await asyncio.create_subprocess_exec(*command, **unprivileged(home))
-    try:
-        yield
-    finally:
-        process.send_signal(signal.SIGINT)
-        await process.wait()
-
-
-async def listening(port):
-    with suppress(OSError):
-        _, writer = await asyncio.open_connection("127.0.0.1", port)
-        writer.close()
-        return True
 
 
 @pytest.fixture(scope="module")
@@ -120,16 +79,12 @@ async def valkey(programs, scratch):
         yield f"redis://:{PASSWORD}@127.0.0.1:{port}"
 
 
-@pytest.fixture(scope="module")
-async def pgbouncer(postgres, scratch):
+@pytest.fixture(scope="module", params=["session", "transaction"])
+async def pgbouncer(request, postgres, scratch):
     """Its port. conda-forge does not have it."""
-    program = shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")
-    if program is None:
+    if PGBOUNCER is None:
         missing = pytest.fail if os.environ.get("SAYSO_REQUIRE_PGBOUNCER") else pytest.skip
         missing("PgBouncer is not installed; Debian and Homebrew have it as pgbouncer")
-    home, port = home_in(scratch, "pgbouncer"), free_port()
-    (home / "users.txt").write_text(f'"sayso" "{PASSWORD}"\n')
-    (home / "pgbouncer.ini").write_text(POOLER.format(behind=postgres.port, port=port))
-    async with server(home, program, "pgbouncer.ini"):
-        await eventually(lambda: listening(port))
+    behind = f"host=127.0.0.1 port={postgres.port}"
+    async with pooler(scratch, behind, request.param, PASSWORD) as port:
         yield port

@@ -1,15 +1,18 @@
+import asyncio
+from contextlib import AsyncExitStack
+
 import pytest
 
 from sayso.errors import SaysoError
 from sayso.runtime import WORKER_ROLES, running
 from sayso.settings import Settings
-from sayso.store.database import SERVING, connect
+from sayso.store.database import SERVING, connect, open_pool
 from tests.support.process import environment, sayso
 from tests.support.product import eventually, frames, run_product, urls_of
 
 
-async def ask(url, query, session=None):
-    db = await connect(url, session)
+async def ask(url, query):
+    db = await connect(url)
     try:
         return await db.fetchval(query)
     finally:
@@ -19,10 +22,36 @@ async def ask(url, query, session=None):
 async def test_sayso_runs_on_postgresql_15_behind_pgbouncer_with_valkey(
     postgres, pgbouncer, valkey, data_dir
 ):
-    await ask(postgres.url("postgres"), "CREATE DATABASE pooled")
-    url = postgres.url("pooled", pgbouncer, "connect_timeout=10&channel_binding=prefer")
-    assert await ask(url, "SHOW idle_in_transaction_session_timeout", SERVING) == "10s"
+    await ask(postgres.url("postgres"), f"CREATE DATABASE pooled_{pgbouncer}")
+    url = postgres.url(f"pooled_{pgbouncer}", pgbouncer, "connect_timeout=9&channel_binding=prefer")
+    timeout = "SHOW idle_in_transaction_session_timeout"
+    async with open_pool(url, SERVING) as pool, pool.acquire() as db:
+        async with db.transaction():
+            assert await db.fetchval(timeout) == "10s"
+        assert await db.fetchval(timeout) == "0", "a setting leaks to the pooler's other clients"
     await converse(Settings(data_dir=data_dir, database_url=url, redis_url=valkey))
+    left = "SELECT count(*) FROM pg_class WHERE relpersistence = 't'"
+
+    async def no_temporary_table():
+        return not await ask(url, left)
+
+    await eventually(no_temporary_table)
+
+
+async def test_nine_workers_leave_room_in_the_default_pool(postgres, pgbouncer, valkey, data_dir):
+    name = f"crowded_{pgbouncer}"
+    await ask(postgres.url("postgres"), f"CREATE DATABASE {name}")
+    urls = {"database_url": postgres.url(name, pgbouncer), "redis_url": valkey}
+    settings = Settings(data_dir=data_dir, stream_prefix=name, local_model=False, **urls)
+    async with AsyncExitStack() as stack:
+        for role in (*WORKER_ROLES, "handler", "reply"):
+            await stack.enter_async_context(running(settings, urls_of(settings), roles=[role]))
+        product = await stack.enter_async_context(run_product(settings, roles=()))
+        for text in ("note: The kiln is lit", "commit 1"):
+            replies = await asyncio.gather(*(product.say(text, f"e{n}") for n in range(12)))
+        async with running(settings, urls_of(settings), roles=["handler"]):
+            assert (await product.say("show held"))["outcome"] == "listed"
+    assert {reply["outcome"] for reply in replies} == {"committed"}
 
 
 async def test_sayso_runs_on_postgresql_15_over_tls_with_valkey(postgres, valkey, data_dir):

@@ -9,9 +9,7 @@ from statistics import median
 
 from sayso.cli.stoppable import run_stoppable
 from tests.faults import harness
-from tests.faults.faults import FAULTS
-
-TARGET_SECONDS = 5
+from tests.faults.faults import FAULTS, impossible
 
 
 def main():
@@ -25,7 +23,13 @@ def main():
     parser.add_argument("--crowd", type=positive, help="multiplies the 16 clients")
     parser.add_argument("--stuck-seconds", type=float)
     parser.add_argument("--local-model", action=argparse.BooleanOptionalAction)
+    parser.add_argument("--pooler", choices=("session", "transaction"), help="run behind PgBouncer")
+    parser.add_argument("--kinds", nargs="+", choices=FAULTS, metavar="FAULT", help="only these")
     plan = harness.Plan(**vars(parser.parse_args()))
+    for kind, why in impossible().items():
+        note(f"Skipping {kind}: {why}.")
+    if not set(plan.kinds) - impossible().keys():
+        return 2
 
     folder = Path(tempfile.mkdtemp(prefix="sayso-faults-"))
     folder.chmod(0o755)
@@ -38,12 +42,12 @@ def main():
     print("| Fault | Times | Median to resume (s) | Worst (s) |\n|---|--:|--:|--:|")
     for kind, times in (rows | {"All": every}).items():
         print(f"| {kind} | {len(times)} | {median(times):.2f} | {max(times):.2f} |")
-    late = sum(seconds > TARGET_SECONDS for seconds in every)
+    late = sum(s > FAULTS[kind].target_seconds for kind, times in rows.items() for s in times)
     print(
         f"\nSeed {plan.seed}: {figures.turns:,} turns, {figures.erasures} erasures"
         f" and {len(every)} faults"
         f" in {figures.seconds:.0f} s. Every check passed."
-        f" {late} of the recoveries took more than {TARGET_SECONDS} s."
+        f" {late} of the recoveries missed their target."
     )
     if stalls := figures.stalls:
         print(

@@ -4,11 +4,12 @@ import asyncio
 import json
 import os
 import signal
+import sys
 import time
 from collections.abc import Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cache, partial
 from random import Random
 from typing import NamedTuple
 
@@ -20,11 +21,14 @@ from sayso.outbox import streams
 from sayso.outbox.streams import FIELD, GROUP
 from sayso.schemas.turns import Ready
 from sayso.servers.servers import server_pids
+from sayso.store.database import Pool
 from sayso.workers.shell import unclassified
 from tests.faults.clients import Client, Load
 from tests.faults.fleet import Fleet, role_services
 from tests.faults.model import DOOMED, FAILS_IN_ADMISSION, FAILS_IN_HANDLER, PRIVATE_WORD
+from tests.faults.network import far_side, why_no_namespaces
 from tests.faults.noise import Noise
+from tests.support.process import sayso
 from tests.support.product import eventually
 
 MEGABYTE = 2**20
@@ -35,6 +39,14 @@ READ_BY = {
     "handler": [stream for stream in streams.WORKED if stream.startswith("intents.")],
     "reply": [streams.RESULTS],
 }
+STALL_SECONDS = 30
+_NO_SPACE = """
+CREATE OR REPLACE FUNCTION no_space() RETURNS trigger LANGUAGE plpgsql
+    AS 'BEGIN RAISE disk_full; END';
+CREATE TRIGGER no_space BEFORE INSERT OR DELETE ON outbox EXECUTE FUNCTION no_space()"""
+_AN_HOUR_AHEAD = """
+UPDATE {table} SET {time} = clock_timestamp() + '1 h'
+WHERE ctid IN (SELECT ctid FROM {table} FOR NO KEY UPDATE SKIP LOCKED)"""
 
 
 @dataclass
@@ -44,6 +56,7 @@ class Scene:
     load: Load
     random: Random
     noise: Noise
+    db: Pool
     buried: list[bytes] = field(default_factory=list)
     """For each bad entry or turn, bytes that its dead letter must hold."""
     stalls: list[float] = field(default_factory=list)
@@ -115,6 +128,87 @@ async def fill_redis(scene):
 
 
 @asynccontextmanager
+async def silence(which, scene):
+    scene.fleet.links[which].silence()
+    yield
+
+
+@asynccontextmanager
+async def step_the_clock_back(scene):
+    """Leaves what a restart with an earlier clock would: no streams, and times in the future."""
+    await scene.fleet.streams.redis.flushall()
+    times = {"engagements": "moved_at", "open_turns": "swept_at", "outbox": "created_at"}
+    for table, column in times.items():
+        await scene.db.execute(_AN_HOUR_AHEAD.format(table=table, time=column))
+    yield
+
+
+@asynccontextmanager
+async def erase_on_a_full_disk(scene):
+    """Every transaction of the pipeline writes the outbox, which now fails as a full disk does."""
+    client, bridge = scene.random.choice(scene.clients), scene.fleet.roles["bridge"][0].url
+    await scene.db.execute(_NO_SPACE)
+    try:
+        url = f"{bridge}{client.path}/turns/1"
+        refusal = await scene.fleet.http.delete(url, headers=client.headers, timeout=15)
+        assert (refusal.status_code, "disk is full" in refusal.text) == (503, True), refusal.text
+        health = await scene.fleet.http.get(f"{bridge}/healthz")
+        assert "DiskFull" in health.json()["why"]["postgresql"]
+    finally:
+        await scene.db.execute("DROP TRIGGER no_space ON outbox")
+    yield
+
+
+@asynccontextmanager
+async def partition(scene):
+    """Workers in another network namespace are cut off while they hold entries. The others must
+    carry on without them, and they must come back by themselves."""
+
+    async def health_is(code):
+        check = replica.health_check[1:]
+        return (await sayso(*check, command=[*far.prefix, sys.executable])).code == code
+
+    async def caught():
+        far.cut()
+        scene.load.nudge()
+        await asyncio.sleep(0.5)
+        for role, replica in replicas.items():
+            if await holds_entries(scene.fleet, role, replica):
+                return True
+        far.mend()
+        await asyncio.sleep(1)
+        return False
+
+    async with far_side(scene.fleet.urls) as far:
+        there = {"SAYSO_DATABASE_URL": far.urls.database, "SAYSO_REDIS_URL": far.urls.redis}
+        there["SAYSO_LOCAL_MODEL"] = "0"
+        replicas = {role: scene.fleet.another(role, **there) for role in READ_BY}
+        try:
+            for replica in replicas.values():
+                replica.start_by_command(*far.prefix)
+            for replica in replicas.values():  # noqa: B007
+                await eventually(lambda: health_is(0))
+            await eventually(caught)
+            yield
+            assert await health_is(1), "a worker that is cut off calls itself healthy"
+            far.mend()
+            for replica in replicas.values():
+                replica.assert_alive()
+                await eventually(lambda: health_is(0))
+        finally:
+            for replica in replicas.values():
+                replica.kill()
+
+
+async def holds_entries(fleet, role, replica):
+    redis, key = fleet.streams.redis, fleet.streams.key
+    for stream in READ_BY[role]:
+        if await redis.xpending_range(key(stream), GROUP, "-", "+", 1, replica.consumer):
+            return True
+    return False
+
+
+@asynccontextmanager
 async def noisy_operator(scene):
     async with scene.noise.made():
         yield
@@ -125,21 +219,14 @@ async def pause(role, scene):
     """Stops a worker that holds entries, and wakes it once every engagement has gone past them."""
     victim = scene.random.choice(scene.fleet.roles[role])
 
-    async def holds_entries():
-        redis, key = scene.fleet.streams.redis, scene.fleet.streams.key
-        for stream in READ_BY[role]:
-            if await redis.xpending_range(key(stream), GROUP, "-", "+", 1, victim.consumer):
-                return True
-        return False
-
     async def holds_none():
         assert time.monotonic() < stopped + 60, f"a paused {role} keeps its entries"
         await asyncio.sleep(0.1)
-        return not await holds_entries()
+        return not await holds_entries(scene.fleet, role, victim)
 
     async def caught_or_missed():
         # A deadline, not a timeout: on Python 3.11 redis-py can swallow the cancellation.
-        if await holds_entries():
+        if await holds_entries(scene.fleet, role, victim):
             return "caught"
         return time.monotonic() > stopped + 1 and "missed"
 
@@ -229,6 +316,7 @@ class Fault(NamedTuple):
     apply: Callable
     needs: set[str]
     """The roles that no other fault may touch meanwhile."""
+    target_seconds: float = 5
 
 
 _EVERY_ROLE = set(role_services())
@@ -246,4 +334,15 @@ FAULTS = {
     "malformed entries": Fault(malformed, set(READ_BY)),
     "poison": Fault(poison, set(READ_BY)),
     "a noisy operator": Fault(noisy_operator, {"bridge"}),
+    "silent PostgreSQL": Fault(partial(silence, "database"), _EVERY_ROLE, STALL_SECONDS),
+    "silent Redis": Fault(partial(silence, "redis"), _EVERY_ROLE, STALL_SECONDS),
+    "the clock steps back": Fault(step_the_clock_back, _EVERY_ROLE),
+    "an erasure on a full disk": Fault(erase_on_a_full_disk, _EVERY_ROLE),
+    "a partition": Fault(partition, _EVERY_ROLE, STALL_SECONDS),
 }
+
+
+@cache
+def impossible():
+    """The faults that this machine does not allow, with the reason."""
+    return {"a partition": why} if (why := why_no_namespaces()) else {}

@@ -5,8 +5,8 @@ import os
 import re
 import socket
 import subprocess
-from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import httpx
@@ -16,6 +16,7 @@ from sayso.outbox.streams import Streams
 from sayso.servers.servers import ServerUrls, reach_servers
 from sayso.settings import Settings
 from tests.faults.forking import Forked
+from tests.faults.network import Link, linked, pooler, socket_folder
 from tests.support.process import SAYSO, free_port
 
 COMPOSE = Path(__file__).parents[2] / "compose.yaml"
@@ -56,9 +57,9 @@ class Replica:
     def start(self):
         self.process = Forked(self._words, self.environment, self.log)
 
-    def start_by_command(self):
+    def start_by_command(self, *prefix):
         with self.log.open("ab") as log:
-            command = *SAYSO, *self._words
+            command = *prefix, *SAYSO, *self._words
             self.process = subprocess.Popen(command, env=self.environment, stdout=log, stderr=log)
 
     def kill(self):
@@ -81,10 +82,17 @@ class Fleet:
     streams: Streams
     http: httpx.AsyncClient
     roles: dict[str, list[Replica]]
+    links: dict[str, Link]
+    overrides: dict[str, str]
 
     @property
     def replicas(self):
         return [replica for replicas in self.roles.values() for replica in replicas]
+
+    def another(self, role, **overrides):
+        """A replica that is no member of the fleet, and is not yet started."""
+        log = self.roles[role][0].log.with_name(f"{role}-extra.log")
+        return Replica(role_services()[role], self.overrides | overrides, log, free_port())
 
     async def healthy(self, replicas):
         for replica in replicas:
@@ -104,17 +112,24 @@ class Fleet:
 
 
 @asynccontextmanager
-async def run_fleet(folder, stuck_seconds, local_model):
+async def run_fleet(folder, stuck_seconds, local_model, pool_mode=None):
     settings = Settings(data_dir=folder / "data", database_url=None, redis_url=None)
     (folder / "logs").mkdir(parents=True)
     async with (
         reach_servers(settings, create=True) as urls,
         httpx.AsyncClient(timeout=60, trust_env=False, verify=False) as http,
+        AsyncExitStack() as stack,
     ):
+        reached = urls
+        if pool_mode:
+            behind = f"host={socket_folder(urls.database)}"
+            port = await stack.enter_async_context(pooler(folder, behind, pool_mode))
+            reached = replace(urls, database=f"postgresql://sayso@127.0.0.1:{port}/sayso")
+        reached, links = await stack.enter_async_context(linked(reached))
         # All that differs from the containers.
         overrides = {
-            "SAYSO_DATABASE_URL": urls.database,
-            "SAYSO_REDIS_URL": urls.redis,
+            "SAYSO_DATABASE_URL": reached.database,
+            "SAYSO_REDIS_URL": reached.redis,
             "SAYSO_STUCK_SECONDS": str(stuck_seconds),
             "SAYSO_LOCAL_MODEL": str(local_model),
             "SAYSO_STREAM_RETENTION_SECONDS": "10",  # so that the streams are quick to search
@@ -129,7 +144,7 @@ async def run_fleet(folder, stuck_seconds, local_model):
             ]
             for name, service in role_services().items()
         }
-        fleet = Fleet(settings, urls, Streams(urls.redis, "sayso"), http, roles)
+        fleet = Fleet(settings, urls, Streams(urls.redis, "sayso"), http, roles, links, overrides)
         try:
             for first, *others in roles.values():
                 first.start_by_command()

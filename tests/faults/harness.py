@@ -13,7 +13,7 @@ from sayso.store import tokens
 from sayso.store.database import open_pool
 from tests.faults import checks
 from tests.faults.clients import HttpClient, Load, SocketClient
-from tests.faults.faults import FAULTS, Scene
+from tests.faults.faults import FAULTS, Scene, impossible
 from tests.faults.fleet import run_fleet
 from tests.faults.model import POISON_THE_DATABASE, Model
 from tests.faults.noise import Noise
@@ -22,7 +22,7 @@ from tests.support.product import eventually
 WINDOWS = (1, 1, 1, 1, 1, 1, 4, 4, 4, 8, 8, 8)
 HTTP_CLIENTS = 4
 SHORTEST_BURST = 100
-STUCK_SECONDS = 90
+STUCK_SECONDS = 150
 """A round that takes this long has failed. It is no measure of speed."""
 
 
@@ -37,6 +37,9 @@ class Plan:
     """Multiplies the 16 clients."""
     stuck_seconds: float = Settings.model_fields["stuck_seconds"].default
     local_model: bool = True
+    pooler: str | None = None
+    """PgBouncer's mode, if the roles are to reach PostgreSQL through it."""
+    kinds: tuple[str, ...] = tuple(FAULTS)
 
 
 @dataclass
@@ -53,14 +56,13 @@ async def run(folder, plan, progress=lambda line: None):
     """Raises AssertionError, perhaps in a group, at the first broken promise."""
     random, figures, started = Random(plan.seed), Figures(), time.monotonic()
     async with (
-        run_fleet(folder, plan.stuck_seconds, plan.local_model) as fleet,
+        run_fleet(folder, plan.stuck_seconds, plan.local_model, plan.pooler) as fleet,
         open_pool(fleet.urls.database, size=1) as db,
     ):
         await db.execute(POISON_THE_DATABASE)
         load = Load(plan.crowd)
-        scene = Scene(
-            fleet, await _clients(fleet, db, load, plan), load, random, await Noise.of(fleet, db)
-        )
+        clients, noise = await _clients(fleet, db, load, plan), await Noise.of(fleet, db)
+        scene = Scene(fleet, clients, load, random, noise, db)
         figures.stalls = scene.stalls
         async with asyncio.TaskGroup() as group:
             talking = [group.create_task(client.run()) for client in scene.clients]
@@ -97,10 +99,10 @@ async def _clients(fleet, db, load, plan):
 
 def _schedule(random, plan):
     """The faults of each round. Every kind comes once before any comes again."""
-    rounds = []
-    for done in range(0, plan.faults, len(FAULTS)):
+    rounds, possible = [], [kind for kind in plan.kinds if kind not in impossible()]
+    for done in range(0, plan.faults, len(possible)):
         cycle = []
-        for kind in random.sample(list(FAULTS), min(len(FAULTS), plan.faults - done)):
+        for kind in random.sample(possible, min(len(possible), plan.faults - done)):
             for kinds in cycle:
                 clash = any(FAULTS[kind].needs & FAULTS[other].needs for other in kinds)
                 if len(kinds) < plan.at_once and not clash:
