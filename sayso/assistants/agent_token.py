@@ -116,11 +116,12 @@ class AgentClients:
                 is_its_own = project.engagement(data_dir) == engagement
                 with suppress(FileNotFoundError):
                     token = earlier_file.read_text().strip()
-                    # A worktree may have been given an engagement of its own.
                     if is_its_own:
                         project.connect(assistant, self._connection(token))
                         earlier_file.unlink()
-                    return token
+                    # That release gave a worktree an engagement of its own.
+                    if is_its_own or project.folder != project.main_checkout:
+                        return token
         wanted = self._connection("")
         for kept in project.connections().values():
             if (kept.agent, kept.data_dir, kept.url) == (wanted.agent, wanted.data_dir, None):

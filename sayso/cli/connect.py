@@ -197,7 +197,8 @@ class _Connecting:
         operator = (await owner.request("GET", "/v1/me"))["operator"]
         for assistant, agent, engagement in project.earlier_launches():
             file = earlier.token_file(data_dir, url, None if url else operator, agent, engagement)
-            if file.exists() and not is_claimed(engagement, data_dir):
+            is_its_own = engagement == project.recorded() or not is_claimed(engagement, data_dir)
+            if file.exists() and is_its_own:
                 token = file.read_text().strip()
                 kept.setdefault(assistant, Connection(agent, token, str(data_dir), url))
                 file.unlink()

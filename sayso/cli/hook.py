@@ -20,10 +20,9 @@ if TYPE_CHECKING:
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    # Not checked by argparse, whose status 2 for an unknown flag would block the person's prompt.
-    parser.add_argument(
-        "words", nargs=argparse.REMAINDER, help="start or prompt, and the assistant's name"
-    )
+    # No word is taken for a flag: argparse's status 2 for an unknown one would block the prompt.
+    parser.prefix_chars = "\0"
+    parser.add_argument("words", nargs="*")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -35,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
         with suppress(Exception):
             _prompt(assistant, is_users)
     else:
-        raise SaysoError("name the hook: start or prompt")
+        print("usage: sayso hook {start,prompt} ASSISTANT, as `sayso connect` writes it")
     return 0
 
 
