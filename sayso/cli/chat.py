@@ -12,12 +12,13 @@ from sayso.cli.chat_input import piped_lines, typed_lines
 from sayso.cli.connection import add_connection, client_from
 from sayso.cli.display import show_news, show_reply, show_tray
 from sayso.cli.plain_text import one_line
-from sayso.client import Client, OtherRecord, Rejected, Reply, SaysoError, Unreachable
+from sayso.client import Client, Locked, OtherRecord, Rejected, Reply, SaysoError, Unreachable
 from sayso.client.feed import Feed
 from sayso.client.tray import first_held
 
 LEAVING = ("exit", "quit", "/exit", "/quit")
 FEED_WAIT_SECONDS = 3
+LOCKED_OUT = "the data folder was locked. Start `sayso chat` again, and give the passphrase."
 OTHER_RECORD = (
     "the record was restored or erased, so the numbers above may mean other notes now. "
     "Start `sayso chat` again."
@@ -82,10 +83,13 @@ class Screen:
         self._shown_early: set[str] = set()
         self._awaited: str | None = None
         self._shown = asyncio.Event()
+        self._locked_out = False
         self._seen_seq, self._seen_mark = feed.seq, feed.mark
 
     async def take_turn(self, text: str) -> bool:
         """Whether the turn got a reply that is no failure."""
+        if self._locked_out:
+            raise SaysoError(f"{LOCKED_OUT} That line did nothing.")
         self._awaited = turn_id = secrets.token_hex(16)
         self._own_turns.add(turn_id)
         self._shown.clear()
@@ -120,6 +124,9 @@ class Screen:
                 warned = True
             except OtherRecord:
                 return _warn(SaysoError(OTHER_RECORD))
+            except Locked:
+                self._locked_out = True
+                return _warn(SaysoError(LOCKED_OUT))
             except SaysoError as error:
                 return _warn(error)
 

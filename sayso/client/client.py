@@ -156,9 +156,12 @@ class Client(Commands):
         path = f"{self._path}/assertions/{number}/related"
         return Found.read(await self.request("GET", path)).related
 
-    async def context(self, chars: int | None = None) -> Context:
-        """What an assistant should know at its start, as Markdown. Nothing is recorded."""
-        params = _given({"chars": chars})
+    async def context(self, chars: int | None = None, *, omit: str | None = None) -> Context:
+        """What an assistant should know at its start, as Markdown. Nothing is recorded.
+
+        `omit` leaves out notes by number, as in "1-7,9".
+        """
+        params = _given({"chars": chars, "omit": omit})
         return Context.read(await self.request("GET", f"{self._path}/context", params=params))
 
     async def grants(self) -> tuple[Sourced, ...]:

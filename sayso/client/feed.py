@@ -11,7 +11,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketExce
 
 from sayso.client.backoff import Backoff
 from sayso.client.contact import Locator
-from sayso.client.errors import Unreachable, refusal, rejection
+from sayso.client.errors import Locked, Unreachable, refusal, rejection
 from sayso.client.link import CONNECT_SECONDS, PASSING_FAULTS, TOO_FAST
 from sayso.client.models import Reply
 
@@ -70,6 +70,8 @@ class Feed:
         await backoff.pause()
         while True:
             try:
+                if self._locator.needs_passphrase:  # A prompt would break in on the program.
+                    raise Locked("the data folder was locked; follow it again")
                 return await self._connect(self.seq)
             except Unreachable:
                 if not await backoff.pause():

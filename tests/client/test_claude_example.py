@@ -29,13 +29,13 @@ async def test_claude_recalls_what_it_proposed_only_once_it_is_committed(product
         chat = await Terminal(tmp_path).start(
             program=("-u", EXAMPLE), **server, **claude.environment
         )
-        chat.stdin.write(b"The shed code is 4417\nWhat is the shed code?\n")
+        chat.stdin.write(b"The shed roof is slate\nWhat is the shed roof?\n")
         before = (await chat.stdout.readuntil(b"I do not know.")).decode()
         await product.say("commit 2")
-        after, errors = await chat.communicate(b"What is the shed code?\n\n")
+        after, errors = await chat.communicate(b"What is the shed roof?\n\n")
     assert "[Sayso] Held 2" in before
-    assert "[Claude] The shed code is 4417" in after.decode()
+    assert "[Claude] The shed roof is slate" in after.decode()
     assert (chat.returncode, errors) == (0, b"")
     assert (await product.memory())[2]["versions"][0]["actor_kind"] == "agent"
     said = await product.pool.fetch("SELECT text FROM turn_texts WHERE actor_kind = 'agent'")
-    assert [row["text"] for row in said] == ["The shed code is 4417"]
+    assert [row["text"] for row in said] == ["The shed roof is slate"]

@@ -1,5 +1,6 @@
 """A locked data folder, with its real private servers, as its owner and an assistant meet it."""
 
+import asyncio
 import json
 import re
 
@@ -10,13 +11,15 @@ import pytest
 from redis import AuthenticationError
 from redis.asyncio import Redis
 
+from sayso.client.contact import Locator
+from sayso.client.lock import lock_folder
 from sayso.paths import contact_file
 from sayso.servers.servers import server_pids
 from sayso.settings import Settings
 from sayso.store.tokens import id_of
 from tests.support.process import Serve, sayso
 from tests.support.product import bearer, eventually
-from tests.support.terminal import at_keyboard
+from tests.support.terminal import Terminal, at_keyboard
 
 PASSPHRASE = "café by the weir"
 GIVE = [("passphrase: ", PASSPHRASE)]
@@ -169,8 +172,15 @@ async def test_a_chat_asks_once(locked):
     assert (done.code, done.out.count("passphrase")) == (0, 1)
 
 
-async def test_revoking_the_terminals_token_leaves_it_a_new_one(data_dir):
+async def test_the_terminal_gets_a_new_token_until_the_folder_is_locked(data_dir):
     async with Serve(data_dir, LIGHT) as server, browser(server) as http:
         await http.delete(f"/v1/tokens/{id_of(server.token)}", headers=bearer(server.token))
         assert (await http.get("/v1/me", headers=bearer(server.token))).status_code == 401
         assert "Held 1" in (await sayso("say", "note: Oil", env=server.env)).out
+
+        chat = await Terminal(data_dir).start("chat")
+        chat.stdin.write(b"note: Grease\n")
+        await chat.stdout.readuntil(b"Held 2")
+        await asyncio.to_thread(lock_folder, Locator(None, None, data_dir))
+        assert b"was locked" in await chat.stderr.readline()
+        assert b"did nothing" in (await chat.communicate(b"commit all\n"))[1]
