@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from asyncpg import Record
-
 from sayso.schemas import limits
-from sayso.schemas.claims import Act, Claim
+from sayso.schemas.claims import Act, Claim, acts
+from sayso.schemas.records import Item
 
+_OF_WORDS: tuple[Act, ...] = ("updated", "filed", "dated", "guarded")
 _OPENINGS: dict[str, Act] = {
     "Held": "held",
     "Saved": "saved",
@@ -93,25 +93,10 @@ def stated_in(message: str) -> Iterator[Claim]:
         yield Claim(_OPENINGS[found["opening"]], tuple(numbers), total, found["place"])
 
 
-def lines_for(row: Record, place: str | None) -> Iterator[tuple[Line, bool]]:
-    """What a row of queries/versions.sql must be claimed as, and whether that is certain."""
-    state, before = row["state"], row["state_before"]
-    acts: list[Act] = []
-    if row["version"] == 1 or state == "erased":
-        yield Line("erased" if state == "erased" else "held", row["number"], place), True
-        return
-    if state != before:
-        if state == "held" or before == "retracted":
-            acts.append("restored")
-        elif state == "retracted":
-            acts.append("revoked" if row["kind"] == "grant" else "retracted")
-        else:
-            acts.append("saved" if state == "committed" else "discarded")
-    if row["pinned"] != row["pinned_before"]:
-        acts.append("pinned" if row["pinned"] else "unpinned")
-    if row["about_me"] != row["about_me_before"]:
-        acts.append("widened" if row["about_me"] else "narrowed")
-    yield from ((Line(act, row["number"], place), True) for act in acts)
-    # Once the texts are erased, it cannot be told whether they differed.
-    if row["reworded"] or row["content"] == "":
-        yield Line("updated", row["number"], place), bool(row["reworded"])
+def lines_for(before: Item | None, after: Item, place: str | None) -> Iterator[tuple[Line, bool]]:
+    """What a version must be claimed as, and whether that is certain."""
+    done = acts(before, after)
+    # Once the words are erased, it cannot be told whether they differed.
+    doubtful = _OF_WORDS if before and after.state != "erased" and not after.content else ()
+    for act in dict.fromkeys((*done, *doubtful)):
+        yield Line(act, after.number, place), act not in doubtful

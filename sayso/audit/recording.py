@@ -11,9 +11,8 @@ from asyncpg import Record
 from sayso.audit.snapshot import query
 from sayso.schemas.intents import Dispatch
 from sayso.schemas.records import Item, Ref
-from sayso.store import whole_turns
+from sayso.store import items, whole_turns
 from sayso.store.database import Connection
-from sayso.store.items import item_from
 from sayso.store.rows import BriefRow, StepRow, VersionRow
 from sayso.store.whole_turns import WholeTurn
 
@@ -115,9 +114,6 @@ async def refill(db: Connection, lanes: Sequence[Lane]) -> None:
 
 
 async def items_as_read(db: Connection, refs: set[Ref]) -> dict[Ref, Item]:
-    """These versions, each as the item that it once was."""
-    if not refs:
-        return {}
-    rows = await db.fetch(query("items_as_read"), *zip(*refs, strict=True))
-    whole = (row for row in rows if row["client"] is not None and row["said_at"])
-    return {item.ref: item for item in (item_from(row, row["engagement"]) for row in whole)}
+    """Those of these versions whose turn and first text the record still has."""
+    found = await items.as_they_were(db, refs)
+    return {ref: item for ref, item in found.items() if item.client and item.said_at}

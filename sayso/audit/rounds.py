@@ -13,7 +13,7 @@ from sayso.audit.selection import Selection
 from sayso.audit.snapshot import query
 from sayso.audit.tally import Tally
 from sayso.handlers import step as handlers
-from sayso.replies.frame import word
+from sayso.replies.frame import WORDING, word
 from sayso.schemas.intents import Dispatch, Intent
 from sayso.schemas.records import Item, Marks, Ref
 from sayso.schemas.results import Erased, Failed
@@ -25,7 +25,6 @@ from sayso.store.jobs import Job
 from sayso.store.results import Decided
 from sayso.store.rows import StepRow
 from sayso.store.words import Words
-from sayso.workers import reply
 
 
 @dataclass(slots=True)
@@ -190,7 +189,7 @@ def _documents(step: StepRow) -> tuple[str, ...]:
 
 def _use_marks(job: Job, written: Sequence[Item]) -> None:
     """A library's later release may read other dates in the same words."""
-    recorded = {item.content: Marks(item.dates, item.secret) for item in written}
+    recorded = {item.content: Marks(item.dates, item.secret, item.until) for item in written}
     today = job.state.marks
     job.state.marks = lambda text: recorded.get(text) or today(text)
 
@@ -233,7 +232,7 @@ def _note_focus(play: _Play) -> None:
 
 def _check_reply(recorded: Recorded, outcome: Dispatch | str | None) -> Mismatch | None:
     stored, differs = recorded.whole.reply, None
-    if stored and isinstance(outcome, str) and stored.wording == reply.wording():
+    if stored and isinstance(outcome, str) and stored.wording == WORDING:
         try:
             differs = compare_reply(stored.body, word(Decided.model_validate_json(outcome)))
         except Exception as error:

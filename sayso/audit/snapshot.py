@@ -10,7 +10,7 @@ import asyncpg
 from asyncpg import Record
 
 from sayso.errors import SaysoError
-from sayso.store.database import Connection, connect, is_outage
+from sayso.store.database import Connection, connect, is_outage, is_pooled
 from sayso.store.sql import sql
 
 Progress = Callable[[int, int], None]
@@ -32,9 +32,13 @@ async def read_only(
     """A connection that PostgreSQL lets write only the tables that `temporary` creates."""
     db = await connect(url, {"application_name": "sayso audit", **(tuning or {})})
     try:
+        if pooled := is_pooled(url):
+            # Only a transaction keeps its session. Elsewhere the temporary tables would hide the
+            # record from the pooler's other clients.
+            await db.transaction(isolation="repeatable_read").start()
         if temporary:
             await db.execute(temporary)
-        await db.execute("SET default_transaction_read_only = on")
+        await db.execute(f"SET {'' if pooled else 'default_'}transaction_read_only = on")
         yield db
     except (asyncpg.UndefinedTableError, asyncpg.UndefinedColumnError) as error:
         raise SaysoError(

@@ -7,6 +7,15 @@ from sayso.audit.heads import Head, check_heads
 from sayso.audit.snapshot import Progress, no_progress, query, snapshot
 from sayso.audit.walk import Counts, Walk
 from sayso.schemas.base import Frozen
+from sayso.store.items import ITEM_COLUMNS
+
+# Bookkeeping, which nobody reads as memory.
+_NOT_COMPARED = ("fingerprint", "imported_as", "seq", "client", "said_at")
+_STALE_STATE = query("stale_state").format(
+    any_column_differs=" OR ".join(
+        f"i.{name} IS DISTINCT FROM v.{name}" for name in ITEM_COLUMNS if name not in _NOT_COMPARED
+    )
+)
 
 
 class Verification(Frozen):
@@ -32,7 +41,7 @@ async def verify(
         async for head in walk.heads():
             if on_head:
                 on_head(head)
-        async for engagement_id, problem in db.cursor(query("stale_state")):
+        async for engagement_id, problem in db.cursor(_STALE_STATE):
             faults.add("state", engagement_id, None, problem)
         return Verification(
             ok=not faults.count,

@@ -16,6 +16,7 @@ from sayso.schemas.results import Erased
 from sayso.schemas.steps import StepResult
 from sayso.store import chain, codec
 from sayso.store.database import Connection
+from sayso.store.items import item_from
 from sayso.store.rows import BriefRow, RedactionRow, StepRow, TurnRow, VersionRow
 from sayso.store.whole_turns import WholeTurn
 
@@ -213,7 +214,10 @@ class Walk:
         unasked = row["actor_kind"] != "human" and not asks
         if unasked and (problem := authority.wrong_grant(row, "take_notes", operator)):
             self._fault("grant", turn, f"{what} {problem}")
-        for line, certain in lines_for(row, place):
+        before, after = (row[name] and item_from(row[name], "-") for name in ("before", "after"))
+        # A version that lacks the one before it is a fault of order already.
+        whole = after and (before or row["version"] == 1)
+        for line, certain in lines_for(before, after, place) if whole else ():
             if not ledgers.tick(line) and certain:
                 self._fault("claim", turn, f"{what} was written, but nothing claims {line}")
 

@@ -29,10 +29,20 @@ async def list_assertions(
     kind: Kind | None = None,
     pinned: bool | None = None,
     q: Annotated[str | None, Query(max_length=1000, pattern=r"^[^\x00]*$")] = None,
+    topic: Annotated[str | None, Query(max_length=1000, pattern=r"^[^\x00]*$")] = None,
+    elsewhere: Annotated[
+        bool, Query(description="The operator's notes of other engagements that apply here.")
+    ] = False,
     numbers: Annotated[str | None, Query(pattern=r"^[0-9]{1,9}(,[0-9]{1,9})*$")] = None,
 ) -> AssertionPage:
     """By number; newest first when `before` is given. `next` is the next `after`, or `before`."""
     patterns, or_number = read_typed(q) if q and q.strip() else (None, None)
+    if elsewhere:
+        if reader.agent:
+            raise Refusal(403, "an agent cannot list other engagements' notes")
+        return await assertions.elsewhere(
+            context.pool, reader.operator, engagement_id, patterns, limit
+        )
     wanted = Wanted(
         after=after,
         before=before,
@@ -42,9 +52,9 @@ async def list_assertions(
         patterns=patterns,
         or_number=or_number,
         numbers=[int(number) for number in numbers.split(",")] if numbers else None,
-        narrow_agent=reader.agent if reader.narrow else None,
+        topic=topic,
     )
-    return await assertions.page(context.pool, engagement_id, wanted, limit)
+    return await assertions.page(context.pool, reader, engagement_id, wanted, limit)
 
 
 @router.get("/{number}")
@@ -54,8 +64,7 @@ async def read_assertion(
     engagement_id: ReadableId,
     context: Context,
 ) -> Assertion:
-    wanted = Wanted(numbers=[number], narrow_agent=reader.agent if reader.narrow else None)
-    page = await assertions.page(context.pool, engagement_id, wanted, 1)
+    page = await assertions.page(context.pool, reader, engagement_id, Wanted(numbers=[number]), 1)
     if not page.assertions:
         raise Refusal(404, f"there is no item {number}")
     return page.assertions[0]

@@ -1,17 +1,21 @@
-"""Reading the grants that cover an engagement, and its briefs."""
+"""Reading an engagement's grants, topics, changes and briefs."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Annotated
 
-from fastapi import APIRouter, Path, Response
+from fastapi import APIRouter, Depends, Path, Query, Response
+from pydantic import AwareDatetime
 
-from sayso.bridge.context import CheckedVisit, Context, EngagementId, Refusal
+from sayso.bridge.context import CheckedVisit, Context, EngagementId, ReadableId, Refusal, Viewing
 from sayso.bridge.history import LAST_SEQ, Limit, Seq
-from sayso.schemas.base import ActorKind, Frozen, Grant
+from sayso.handlers import showing
+from sayso.schemas.base import Frozen
 from sayso.schemas.limits import LARGEST_NUMBER
-from sayso.schemas.replies import Sourced
-from sayso.store.briefs import text as brief_text
+from sayso.schemas.replies import Change, Sourced, TopicCount
+from sayso.store import changes, items
 from sayso.store.sql import sql
+from sayso.summaries import handover
+from sayso.summaries.handover import Brief, BriefSummary
 
 router = APIRouter(prefix="/v1/engagements", tags=["browse"])
 
@@ -19,18 +23,7 @@ BriefVersion = Annotated[int, Path(ge=0, le=LARGEST_NUMBER)]
 
 
 class Grants(Frozen):
-    grants: list[Sourced]
-
-
-class BriefSummary(Frozen):
-    version: int
-    notes: int
-    actor_kind: ActorKind
-    created_at: datetime
-
-
-class Brief(BriefSummary):
-    content: str
+    grants: tuple[Sourced, ...]
 
 
 class Briefs(Frozen):
@@ -38,11 +31,44 @@ class Briefs(Frozen):
     next: int | None
 
 
+class Topics(Frozen):
+    topics: list[TopicCount]
+
+
+class ChangeList(Frozen):
+    changes: tuple[Change, ...]
+    total: int
+
+
 @router.get("/{name}/grants")
-async def grants(visit: CheckedVisit, context: Context) -> Grants:
+async def grants(visit: CheckedVisit, viewer: Viewing, context: Context) -> Grants:
     """The standing grants that cover an engagement, even one that has had no turn yet."""
-    rows = await context.pool.fetch(_query("standing_grants"), visit.caller.operator, visit.name)
-    return Grants(grants=[Sourced(**row, grant=Grant(**row)) for row in rows])
+    whose = visit.caller.operator, viewer.engagement_id
+    rows = await context.pool.fetch(_query("standing_grants"), *whose)
+    return Grants(grants=showing.sourced(viewer.sees(items.item_from(row)) for row in rows))
+
+
+@router.get("/{name}/topics")
+async def topics(context: Context, engagement_id: ReadableId) -> Topics:
+    """In order, each with how many saved notes it has."""
+    rows = await context.pool.fetch(sql("topics"), engagement_id)
+    return Topics(topics=[TopicCount(**row) for row in rows])
+
+
+@router.get("/{name}/changes")
+async def list_changes(
+    context: Context,
+    engagement_id: EngagementId,
+    viewer: Viewing,
+    since: AwareDatetime,
+    skip: Annotated[int, Query(ge=0, le=LARGEST_NUMBER)] = 0,
+    limit: Limit = 50,
+) -> ChangeList:
+    """Saved notes that were changed or ended, and then those that were added. The latest first."""
+    period = since, datetime.max.replace(tzinfo=UTC)
+    found = await changes.find(context.pool, engagement_id, period, skip, limit)
+    seen = viewer.finds((await items.as_they_were(context.pool, found.refs)).values())
+    return ChangeList(changes=showing.changes(found, seen), total=found.total)
 
 
 @router.get("/{name}/briefs")
@@ -59,22 +85,20 @@ async def briefs(
 
 
 @router.get("/{name}/briefs/{version}")
-async def brief(context: Context, engagement_id: EngagementId, version: BriefVersion) -> Brief:
-    row = await context.pool.fetchrow(_query("briefs"), engagement_id, version + 1, 1)
-    content = await brief_text(context.pool, engagement_id, version)
-    if row is None or content is None:
-        raise Refusal(404, f"there is no brief {version}")
-    return Brief(**row, content=content)
+async def brief(
+    context: Context, _: EngagementId, viewer: Viewing, version: BriefVersion, whole: bool = False
+) -> Brief:
+    """One page, or with `whole` every note."""
+    if found := await handover.read(context.pool, viewer, version, whole=whole):
+        return found
+    raise Refusal(404, f"there is no brief {version}")
 
 
 @router.get("/{name}/briefs/{version}/download", response_class=Response)
-async def download_brief(
-    context: Context, engagement_id: EngagementId, version: BriefVersion
-) -> Response:
+async def download_brief(found: Annotated[Brief, Depends(brief)]) -> Response:
     """The brief as a Markdown file."""
-    found = await brief(context, engagement_id, version)
     headers = {
-        "Content-Disposition": f'attachment; filename="brief-{version}.md"',
+        "Content-Disposition": f'attachment; filename="brief-{found.version}.md"',
         "X-Content-Type-Options": "nosniff",
     }
     return Response(found.content, media_type="text/markdown", headers=headers)

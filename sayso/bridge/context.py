@@ -16,9 +16,10 @@ from sayso.bridge.errors import other_record
 from sayso.bridge.feed import Feed
 from sayso.bridge.intake import Intake
 from sayso.bridge.rate import RateLimit
+from sayso.handlers.reach import Viewer
 from sayso.schemas.problems import explain
 from sayso.schemas.turns import Mark, Name
-from sayso.search.search import Search
+from sayso.search.search import UNOPENED, Search
 from sayso.settings import Settings
 from sayso.store import engagements, tokens
 from sayso.store.database import Pool
@@ -145,6 +146,15 @@ async def _in_same_record(visit: Visiting, context: Context, mark: Followed = No
 
 
 CheckedVisit = Annotated[Visit, Depends(_in_same_record)]
+
+
+async def _viewer(visit: CheckedVisit, context: Context) -> Viewer:
+    caller = visit.caller
+    today = await engagements.today(context.pool, caller.operator)
+    return Viewer(visit.engagement_id or UNOPENED, today, bool(caller.agent), caller.narrow)
+
+
+Viewing = Annotated[Viewer, Depends(_viewer)]
 
 
 async def _readable_id(visit: CheckedVisit) -> int:

@@ -11,15 +11,16 @@ from weakref import WeakValueDictionary
 from fastapi import APIRouter, Request
 from fastapi.responses import StreamingResponse
 
-from sayso.bridge.context import Context, EngagementId, Operator, Refusal, Visiting
+from sayso.bridge.context import Context, EngagementId, Operator, Refusal
 from sayso.bridge.guard import UPLOAD_PATH, file_too_large
 from sayso.bridge.uploads import FileNotes, Upload, notes_in
-from sayso.client import Assertion
 from sayso.files.writers import WRITERS
 from sayso.schemas import limits
+from sayso.schemas.records import Assertion
 from sayso.schemas.turns import Name, Source
 from sayso.store import assertions
 from sayso.store.database import Pool
+from sayso.store.tokens import Identity
 
 router = APIRouter(tags=["files"])
 
@@ -68,27 +69,28 @@ async def read_file(
 
 @router.get("/v1/engagements/{name}/export", response_class=StreamingResponse)
 async def export(
-    _: Operator,
-    visit: Visiting,
+    caller: Operator,
     engagement_id: EngagementId,
     context: Context,
     format: Literal["jsonl", "markdown", "csv"] = "jsonl",
 ) -> StreamingResponse:
     """What `sayso export` writes, as a download."""
     suffix, media_type = EXPORTS[format]
-    filename = quote(f"{visit.name}.{suffix}")
+    query = "SELECT coalesce(title, name) FROM engagements WHERE id = $1"
+    name = await context.pool.fetchval(query, engagement_id)
+    filename = quote(f"{name}.{suffix}")
     headers = {
         "Content-Disposition": f"attachment; filename*=UTF-8''{filename}",
         "X-Content-Type-Options": "nosniff",
     }
-    pieces = WRITERS[format](visit.name, _every_assertion(context.pool, engagement_id))
+    pieces = WRITERS[format](name, _every_assertion(context.pool, caller, engagement_id))
     return StreamingResponse(pieces, headers=headers, media_type=media_type)
 
 
-async def _every_assertion(pool: Pool, engagement_id: int) -> AsyncIterator[Assertion]:
+async def _every_assertion(pool: Pool, reader: Identity, own: int) -> AsyncIterator[Assertion]:
     after: int | None = 0
     while after is not None:
-        page = await assertions.page(pool, engagement_id, assertions.Wanted(after=after), 200)
+        page = await assertions.page(pool, reader, own, assertions.Wanted(after=after), 200)
         for assertion in page.assertions:
-            yield Assertion.read(assertion.model_dump())
+            yield assertion
         after = page.next

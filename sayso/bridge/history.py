@@ -8,12 +8,15 @@ from typing import Annotated
 from asyncpg import Record
 from fastapi import APIRouter, Query
 
-from sayso.bridge.context import Context, EngagementId
+from sayso.bridge.context import Caller, Context, EngagementId
+from sayso.language.secrets import looks_secret
 from sayso.schemas import limits
 from sayso.schemas.base import ActorKind, Frozen
 from sayso.schemas.orders import read_order
+from sayso.schemas.references import WITHHELD
 from sayso.schemas.replies import Reply
 from sayso.schemas.turns import Form
+from sayso.schemas.unseen import visible
 from sayso.store import replies
 from sayso.store.database import Database
 from sayso.store.sql import sql
@@ -52,6 +55,7 @@ class History(Frozen):
 @router.get("/{name}/history")
 async def history(
     context: Context,
+    caller: Caller,
     engagement_id: EngagementId,
     before: Seq = None,
     after: Seq = None,
@@ -65,7 +69,9 @@ async def history(
     bounds = (after or 0, LAST_SEQ if before is None else before)
     rows = await context.pool.fetch(query, engagement_id, *bounds, limit, limits.PAGE_BYTES)
     page, room = [], limits.PAGE_BYTES
-    async with aclosing(_exchanges(context.pool, engagement_id, rows)) as exchanges:
+    async with aclosing(
+        _exchanges(context.pool, engagement_id, rows, bool(caller.agent))
+    ) as exchanges:
         async for exchange in exchanges:
             page.append(exchange)
             if (room := room - len(exchange.model_dump_json().encode())) <= 0:
@@ -75,14 +81,26 @@ async def history(
 
 
 async def _exchanges(
-    db: Database, engagement_id: int, rows: Sequence[Record]
+    db: Database, engagement_id: int, rows: Sequence[Record], for_agent: bool
 ) -> AsyncGenerator[Exchange]:
     for start in range(0, len(rows), REPLIES_AT_ONCE):
         some = rows[start : start + REPLIES_AT_ONCE]
-        answers = await replies.fetch(db, engagement_id, min(r["seq"] for r in some) - 1, len(some))
+        after = min(row["seq"] for row in some) - 1
+        answers = await replies.fetch(db, engagement_id, after, len(some), for_agent=for_agent)
         by_seq = {reply.seq: reply for reply in answers}
         for row in some:
             fields = dict(row, reply=by_seq.get(row["seq"]))
             if row["form"] == "command" and not row["erased"]:
                 fields |= {"text": read_order(row["text"]).plainly(), "command": row["text"]}
-            yield Exchange.model_validate(fields)
+            exchange = Exchange.model_validate(fields)
+            yield _without_secrets(exchange) if for_agent else exchange
+
+
+def _without_secrets(exchange: Exchange) -> Exchange:
+    """Only its reply shows whether a turn was about a secret, and an import's quotes nothing."""
+    reply, text = exchange.reply, exchange.text
+    if exchange.erased or not (
+        reply is None or reply.withheld or exchange.form == "import" or looks_secret(text)
+    ):
+        return exchange.model_copy(update={"text": visible(text)})
+    return exchange.model_copy(update={"text": WITHHELD, "command": None})

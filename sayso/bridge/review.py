@@ -1,4 +1,4 @@
-"""Review: every draft that waits for an operator, across engagements."""
+"""Review: every draft and unsettled pair that waits for an operator, across engagements."""
 
 import asyncio
 from collections import Counter
@@ -14,8 +14,9 @@ from sayso.bridge import repeats
 from sayso.bridge.context import Context, Operator
 from sayso.schemas import limits
 from sayso.schemas.base import Card, Frozen
-from sayso.schemas.replies import mark_of
+from sayso.schemas.replies import Sourced, mark_of
 from sayso.schemas.turns import Name, Source
+from sayso.store import engagements
 from sayso.store.database import one_moment
 from sayso.store.items import card_from
 from sayso.store.sql import sql
@@ -53,6 +54,19 @@ class Review(Frozen):
     engagements: list[Facet]
     proposers: list[Facet]
     sources: list[Facet]
+
+
+class Pair(Frozen):
+    engagement: str
+    title: str | None
+    mark: str | None
+    older: Sourced
+    later: Sourced
+
+
+class Pairs(Frozen):
+    pairs: list[Pair]
+    total: int
 
 
 @router.get("/review")
@@ -95,6 +109,31 @@ async def review(
         proposers=_facets(counts, "proposed_by"),
         sources=_facets([row for row in counts if row["source"]], "source"),
     )
+
+
+@router.get("/review/unsettled")
+async def unsettled(
+    context: Context, caller: Operator, limit: Annotated[int, Query(ge=1, le=200)] = 50
+) -> Pairs:
+    """Saved notes that a later one may outdate, oldest first."""
+    rows = await context.pool.fetch(_query("unsettled_pairs"), caller.operator, limit)
+    today = await engagements.today(context.pool, caller.operator)
+
+    def shown(note: Record, row: Record, *later: int) -> Sourced:
+        card = vars(card_from(note, today)) | {"outdated_by": later}
+        return Sourced(**card, engagement=row["engagement"], said_at=note["said_at"])
+
+    pairs = [
+        Pair(
+            engagement=row["engagement"],
+            title=row["title"],
+            mark=row["link"] and mark_of(row["applied"], row["link"].hex()),
+            older=shown(row["older"], row, row["later"]["number"]),
+            later=shown(row["later"], row),
+        )
+        for row in rows
+    ]
+    return Pairs(pairs=pairs, total=rows[0]["total"] if rows else 0)
 
 
 def _draft(row: Record, first: Record, group_size: int) -> Draft:

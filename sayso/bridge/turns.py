@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from fastapi import APIRouter, Request, Response
 
-from sayso.bridge.context import Context, Followed, Refusal, Visit, Visiting
+from sayso.bridge.context import Context, Followed, Parts, Refusal, Visit, Visiting
 from sayso.bridge.follower import stored_frames
 from sayso.bridge.submitting import check_receipt, check_room, read_turn
 from sayso.schemas.replies import Reply, Working
@@ -19,12 +19,14 @@ class _Waiter:
         self.token_id = visit.caller.id
         self.engagement = visit.name if visit.engagement_id else None
         self._turn_id = turn_id
+        self._is_agent = bool(visit.caller.agent)
         self.frames: list[str] = []
         self.news = asyncio.Event()
 
     def offer(self, seq: int, turn_id: str, frame: str) -> None:
         if turn_id == self._turn_id:
-            self.frames = [frame]
+            # An agent's reply is read from the record, which leaves out secrets.
+            self.frames = [] if self._is_agent else [frame]
             self.news.set()
 
     def reaches(self, seq: int) -> None:
@@ -55,6 +57,10 @@ async def send_turn(
     turn = read_turn(await request.body())
     if mark and not turn.mark:
         turn = turn.model_copy(update={"mark": mark})
+    return await answer(turn, visit, context)
+
+
+async def answer(turn: Turn, visit: Visit, context: Parts) -> Response:
     check_room(context, visit.caller, turn)
     waiter = _Waiter(visit, turn.turn_id)
     receipt = None

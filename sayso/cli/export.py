@@ -11,10 +11,14 @@ from typing import IO
 from sayso.cli.connection import add_connection, client_from
 from sayso.cli.plain_text import inert
 from sayso.cli.replacing import replacing
-from sayso.client import Assertion
 from sayso.errors import SaysoError
 from sayso.files.formats import SUFFIXES
 from sayso.files.writers import WRITERS
+from sayso.schemas.records import Assertion
+
+
+class _Exported(Assertion, extra="allow"):
+    """It keeps the fields that a later server adds."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -44,7 +48,7 @@ async def _export(args: argparse.Namespace, out: IO[bytes]) -> None:
     write = WRITERS.get(args.format or by_suffix, WRITERS["jsonl"])
     on_screen = out.isatty()
     async with client_from(args) as client:
-        assertions = client.assertions()
+        assertions = (_Exported(**each.model_dump()) async for each in client.assertions())
         # Asked before the header is written, so that a failure leaves no file that looks empty.
         first = await anext(assertions, None)
         async for piece in write(args.engagement, _rejoined(first, assertions)):

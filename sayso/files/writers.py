@@ -6,9 +6,9 @@ import json
 import tempfile
 from collections.abc import AsyncIterator, Callable, Iterable
 
-from sayso.client.models import Assertion
 from sayso.files.escaping import to_cell
 from sayso.markdown import escape
+from sayso.schemas.records import Assertion
 
 EXPORT_TYPE = "sayso-export"
 EXPORT_VERSION = 1

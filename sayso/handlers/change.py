@@ -1,21 +1,24 @@
 """change_assertion: revise a held item at once, and a saved note after a yes."""
 
-from datetime import datetime
+from dataclasses import replace
+from datetime import date, datetime
+from typing import Any
 
 from sayso.handlers.choosing import choose
 from sayso.handlers.questions import aimed_at, ask
 from sayso.handlers.state import Decision, State, say
 from sayso.handlers.targets import LIVE, refusal
-from sayso.handlers.writes import amend
+from sayso.handlers.writes import amend, read_from
 from sayso.language import grants
 from sayso.language.editing import Ambiguous, Applied, Impossible, apply_edit
 from sayso.language.likeness import fits
 from sayso.schemas import limits
 from sayso.schemas.base import Grant, QuestionKind
 from sayso.schemas.findings import Described
-from sayso.schemas.intents import Change, Edit, Target
+from sayso.schemas.intents import Change, Edit, Replace, Target
 from sayso.schemas.records import Item
 from sayso.schemas.results import Reason, Refused
+from sayso.schemas.steps import Question
 
 
 def seeks(command: Change) -> Described | None:
@@ -46,7 +49,19 @@ def decide(state: State, command: Change, now: datetime) -> Decision:
         in_doubt = True  # "no, June 26" replaces the question; it is not a yes
         if command.agrees and question.prompt.after:
             base = question.prompt.after
-    return _change_note(state, item, base, command, now, in_doubt) + say(*others.events)
+    changed = _change_note(state, item, base, command, now, in_doubt) + say(*others.events)
+    return _in_place_of(question, changed) if question and in_doubt else changed
+
+
+def _in_place_of(old: Question, decision: Decision) -> Decision:
+    """An edit that answers a replacement's question edits its result, and still uses the draft."""
+    new, replacing = decision.question, old.answers[0]
+    if not (isinstance(replacing, Replace) and isinstance(new, Question) and new.prompt.after):
+        return decision
+    answer = replacing.model_copy(update={"text": new.prompt.after})
+    prompt = new.prompt.model_copy(update={"draft": old.prompt.draft})
+    edited = new.model_copy(update={"answers": (answer,), "about": old.about, "prompt": prompt})
+    return replace(decision, question=edited)
 
 
 def _value_taken_for_a_number(state: State, command: Change) -> str | None:
@@ -74,7 +89,7 @@ def _change_note(
     state: State, item: Item, base: str, command: Change, now: datetime, in_doubt: bool
 ) -> Decision:
     edit = command.edit
-    outcome = apply_edit(base, edit, about=command.target.description)
+    outcome = apply_edit(base, edit, command.target.description, date.fromisoformat(state.today))
     if isinstance(outcome, Impossible):
         if base != item.content:
             return _change_note(state, item, item.content, command, now, in_doubt)
@@ -126,20 +141,28 @@ def _apply(
 ) -> Decision:
     if objection := _objection(item, text):
         return objection
-    dates, secret = state.marks(text)
-    # Words that the edit leaves alone keep the day that they meant when they were said.
+    return amend(state, [item], grant=grant, **reworded(state, item, text, now))
+
+
+def reworded(state: State, item: Item, text: str, now: datetime) -> dict[str, Any]:
+    """The fields of the item with this text."""
+    source = state.speaker.source or item.source
+    read = read_from(state, text, source)
+    # Words that the edit leaves alone keep the day that they meant when they were said, and a
+    # last day stays unless the edit touches the words that give one.
     anchored = {dated.words: dated for dated in item.dates}
-    return amend(
-        state,
-        [item],
-        content=text,
-        grant=grant,
-        said_at=now,
-        dates=tuple(anchored.get(dated.words, dated) for dated in dates),
-        secret=secret,
-        source=state.speaker.source or item.source,
-        origin=None,
-    )
+    read["dates"] = tuple(anchored.get(dated.words, dated) for dated in read["dates"])
+    if read["until"] == state.marks(item.content).until:
+        read["until"] = item.until
+    # What the operator called a secret, though it looks like none, stays one.
+    read["secret"] |= item.secret and not state.marks(item.content).secret
+    return read | {
+        "content": text,
+        "said_at": now,
+        "source": source,
+        "cleared": False,
+        "origin": None,
+    }
 
 
 def exactly(item: Item, text: str, *, confirmed: bool) -> Change:

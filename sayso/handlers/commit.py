@@ -4,13 +4,23 @@ from datetime import datetime
 
 from sayso.handlers.authority import standing_grants
 from sayso.handlers.choosing import choose
+from sayso.handlers.needs import Needs, its_target
 from sayso.handlers.questions import ask_again, by_number
 from sayso.handlers.state import Decision, State, say
 from sayso.handlers.targets import HELD, refusal
-from sayso.handlers.writes import settle, withdraw
+from sayso.handlers.writes import cards, settle, withdraw
 from sayso.schemas.intents import Commit, Replace, Target
 from sayso.schemas.records import Item
-from sayso.schemas.results import Reason
+from sayso.schemas.results import Reason, Unsettled
+
+
+def needs(state: State, command: Commit) -> Needs:
+    def what_they_outdate(loaded: State) -> Needs:
+        return Needs(numbers={item.outdates for item in loaded.tray if item.outdates})
+
+    wanted = its_target(state, command)
+    wanted.later = what_they_outdate
+    return wanted
 
 
 def decide(state: State, command: Commit, now: datetime) -> Decision:
@@ -25,6 +35,7 @@ def decide(state: State, command: Commit, now: datetime) -> Decision:
 
     items, others = choose(state, command, now, states=HELD, objection=objection)
     saved = settle(state, [item for item in items if not item.replaces], "committed")
+    saved += _unsettled(state, items)
     if any(item.grant for item in items):
         saved += withdraw(state, _displaced(state, [write.item for write in saved.writes]))
     if proposals := [item for item in items if item.replaces]:
@@ -33,6 +44,16 @@ def decide(state: State, command: Commit, now: datetime) -> Decision:
         saved += Decision(then=(Replace(draft=by_number([first])),))
         saved += say(refusal("one_at_a_time", waiting)) if waiting else Decision()
     return saved + others
+
+
+def _unsettled(state: State, saved: list[Item]) -> Decision:
+    older: dict[int, Item] = {}
+    for item in saved:
+        old = older.get(item.outdates or 0) or state.items.get(item.outdates or 0)
+        if old and old.state == "committed" and not item.kept:
+            older[old.number] = old._replace(outdated_by=(*old.outdated_by, item.number))
+    notes = list(older.values())
+    return say(Unsettled(older=cards(notes), count=len(notes))) if notes else Decision()
 
 
 def _names(state: State, target: Target, item: Item) -> bool:

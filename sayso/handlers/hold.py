@@ -1,14 +1,14 @@
 """add_knowledge and remember_about_me: hold a note, or the grant that the words give."""
 
 from datetime import datetime
-from zoneinfo import ZoneInfo
+from typing import Any
 
-from sayso.handlers import showing, writes
+from sayso.handlers import showing, topics, writes
 from sayso.handlers.authority import acts_unasked, grant_for, live_grants, may_propose
 from sayso.handlers.likeness import essence, fingerprints
 from sayso.handlers.needs import Needs
 from sayso.handlers.questions import ask
-from sayso.handlers.state import Decision, State, say
+from sayso.handlers.state import Decision, State, day_of, say
 from sayso.handlers.targets import LIVE
 from sayso.language import grants
 from sayso.schemas.base import Grant
@@ -22,7 +22,12 @@ TURNED_DOWN_TURNS = 1_000
 
 
 def needs(state: State, command: Hold) -> Needs:
-    return Needs(fingerprints=fingerprints(command.text), waiting=state.speaker.kind == "agent")
+    return Needs(
+        fingerprints=fingerprints(command.text),
+        waiting=state.speaker.kind == "agent",
+        topics=bool(command.topic),
+        later_notes=True,
+    )
 
 
 def seeks(command: Hold) -> Neighbours:
@@ -52,29 +57,34 @@ def twins(state: State, *texts: str, live: bool = True) -> list[Item]:
     return sorted((item for item in same if not item.retracts), key=lambda item: -item.number)
 
 
-def turned_down(state: State, text: str) -> Refused | None:
-    if state.speaker.kind == "agent":
-        for item in twins(state, text, live=False):
-            if state.seq - item.seq <= TURNED_DOWN_TURNS:
-                return Refused(reason="turned_down", numbers=(item.number,))
+def may_know_of(state: State, item: Item) -> bool:
+    """Whether an agent may be told that this was turned down. For a narrow token, that would
+    confirm a guess at any words but those which it proposed itself and nobody edited."""
+    unedited = item.version <= (3 if item.state == "retracted" else 2)
+    return not state.speaker.narrow or (item.proposed_by == state.speaker.name and unedited)
+
+
+def _turned_down(state: State, text: str) -> Decision | None:
+    for item in twins(state, text, live=False) if state.speaker.kind == "agent" else ():
+        if state.seq - item.seq <= TURNED_DOWN_TURNS and may_know_of(state, item):
+            return say(Refused(reason="turned_down", numbers=(item.number,)))
     return None
 
 
 def _repeat(state: State, command: Hold, now: datetime) -> Decision | None:
     same = [item for item in twins(state, command.text) if not item.grant]
     if not same:
-        refused = turned_down(state, command.text)
-        return say(refused) if refused else None
-    zone = ZoneInfo(state.speaker.time_zone)
-    today = now.astimezone(zone).date()
-    fresh = [i for i in same if i.state == "held" or i.said_at.astimezone(zone).date() >= today]
-    if fresh or state.speaker.kind == "agent":
-        twin = (fresh or same)[0]
-        return say(Repeated(card=twin.card, state=twin.state))
+        return _turned_down(state, command.text)
+    twin = next((item for item in same if item.state == "held"), same[0])
+    known = say(Repeated(card=twin.card, state=twin.state))
+    if twin.state == "held" or state.speaker.kind == "agent":
+        return known
     if command.confirmed:
         return None
     again = command.model_copy(update={"confirmed": True})
-    return ask(state, "occurrence", [again], now, about=same[:1], after=command.text)
+    today = day_of(twin.said_at, state.speaker.time_zone) >= state.today
+    offer = ask(state, "occurrence", [again], now, about=[twin], unasked=today)
+    return known + offer if today else offer
 
 
 def _passing_fact(state: State, command: Hold, now: datetime) -> Decision:
@@ -104,6 +114,13 @@ def _grant(state: State, text: str, grant: Grant, now: datetime) -> Decision:
 
 
 def _note(state: State, command: Hold, authority: Ref | None, now: datetime) -> Decision:
+    found = state.findings
+    outdated, like, reworded = (
+        _own(state, ref) for ref in (found.outdated, found.topic_of, found.rewords)
+    )
+    topic = topics.spelled(state, command.topic)
+    topic = topic or next((note.topic for note in (outdated, like) if note and note.topic), None)
+    filing: dict[str, Any] = {"topic": topic, "place": command.place or writes.place_for(state)}
     write = writes.hold(
         state,
         state.last_number + 1,
@@ -111,14 +128,23 @@ def _note(state: State, command: Hold, authority: Ref | None, now: datetime) -> 
         now,
         authority=authority,
         unasked=command.in_passing,
-        about_me=command.verb == "remember_about_me",
+        # An agent's "I" is not the operator.
+        about_me=command.verb == "remember_about_me" and state.speaker.kind == "human",
+        outdates=outdated and outdated.number,
+        **filing if topic else {},
     )
-    reworded = state.findings.rewords
     event = Held(
         card=write.item.card,
         reminder=command.reminder,
         unasked=command.in_passing,
-        related=showing.related(state),
-        rewords=state.items[reworded.number].card if reworded else None,
+        related=showing.related(state, state.near),
+        rewords=reworded.card if reworded else None,
+        machine_credential=bool(writes.keys([write.item])),
     )
     return Decision((event,), (write,))
+
+
+def _own(state: State, ref: Ref | None) -> Item | None:
+    """What search found, if it is this engagement's and the speaker may read it."""
+    item = state.items.get(ref.number) if ref else None
+    return item if item and item.ref == ref and item.content else None

@@ -2,8 +2,9 @@
 
 from datetime import datetime
 from itertools import zip_longest
+from typing import Any
 
-from sayso.handlers import writes
+from sayso.handlers import topics, writes
 from sayso.handlers.likeness import fingerprint, fingerprints
 from sayso.handlers.needs import Needs
 from sayso.handlers.state import Decision, State
@@ -14,29 +15,35 @@ from sayso.schemas.results import Imported
 
 
 def needs(state: State, command: ImportNotes) -> Needs:
-    return Needs(fingerprints=[mark for note in command.notes for mark in fingerprints(note)])
+    marks = [mark for note in command.notes for mark in fingerprints(note)]
+    return Needs(fingerprints=marks, topics=bool(command.topics))
 
 
 def decide(state: State, command: ImportNotes, now: datetime) -> Decision:
     # A note that was imported and then changed or discarded must not come back.
-    known = {item.imported_as for item in state.items.values()}
+    known = {item.imported_as for item in state.items.values() if item.left_as != "undo"}
     known |= {fingerprint(item.content) for item in state.items.values() if item.state in LIVE}
     first = state.last_number + 1
     held: list[Write] = []
-    for note, source in zip_longest(command.notes, command.sources):
-        if known.isdisjoint(fingerprints(note)):
+    entries = zip_longest(command.notes, command.sources, command.topics, command.places)
+    for note, source, heading, place in entries:
+        if note.strip() and known.isdisjoint(fingerprints(note)):
             known.add(mark := fingerprint(note))
-            source = source or state.speaker.source
-            write = writes.hold(
-                state, first + len(held), note, now, imported_as=mark, source=source
-            )
+            traits: dict[str, Any] = {"imported_as": mark, "source": source or state.speaker.source}
+            if topic := topics.spelled(state, heading):
+                traits |= {"topic": topic, "place": place or writes.place_for(state, len(held))}
+            write = writes.hold(state, first + len(held), note, now, **traits)
             # Nobody knows when a file's "tomorrow" was written.
             dates = tuple(dated for dated in write.item.dates if not dated.relative)
-            held.append(write._replace(item=write.item._replace(dates=dates)))
+            if dates != write.item.dates:
+                write = write._replace(
+                    item=write.item._replace(dates=dates, until=None, lapsed=False)
+                )
+            held.append(write)
     event = Imported(
         first=first,
         held=len(held),
         known=len(command.notes) - len(held),
-        secret=tuple(write.item.number for write in held if write.item.secret),
+        secret=writes.keys(write.item for write in held),
     )
     return Decision((event,), tuple(held))

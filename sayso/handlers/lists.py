@@ -1,4 +1,4 @@
-"""show_held, list_notes, show_more and show_brief: a list is whole, or says what remains."""
+"""The verbs that list: a list is whole, or says what remains."""
 
 from datetime import datetime
 
@@ -7,9 +7,9 @@ from sayso.handlers.needs import Needs
 from sayso.handlers.state import Decision, State, say
 from sayso.handlers.targets import LIVE
 from sayso.schemas import limits
-from sayso.schemas.intents import ListNotes, Show
+from sayso.schemas.intents import Changes, ListNotes, Show
 from sayso.schemas.replies import Entry
-from sayso.schemas.results import BriefShown, Listed, NotesListed, Refused
+from sayso.schemas.results import BriefShown, ChangesListed, Listed, NotesListed, Refused
 
 _FILTERS = {"about", "proposer", "pinned", "span", "said", "mentions"}
 
@@ -25,8 +25,13 @@ def notes(state: State, command: ListNotes, now: datetime) -> Decision:
         return say(Refused(reason="out_of_reach"))
     page = () if command.count_only else state.found
     total, shown = state.findings.total, command.skip + len(page)
+    entries = showing.with_later(page, state.items)
+    topics_at: tuple[int, ...] = ()
+    if not (command.mentions or command.newest_first):
+        entries, topics_at = showing.by_topic(entries)
     event = NotesListed(
-        entries=tuple(showing.shown_as(Entry, item, state=item.state) for item in page),
+        entries=tuple(showing.shown_as(Entry, item, state=item.state) for item in entries),
+        topics_at=topics_at,
         total=total,
         more=max(0, total - shown),
         states=command.states,
@@ -36,13 +41,24 @@ def notes(state: State, command: ListNotes, now: datetime) -> Decision:
     return Decision((event,), more=rest if event.more else "none")
 
 
+def changes(state: State, command: Changes, now: datetime) -> Decision:
+    if state.speaker.narrow:
+        return say(Refused(reason="out_of_reach"))
+    page = showing.changes(state.findings, (*state.found, *state.near))
+    event = ChangesListed(
+        changes=page, more=max(0, state.findings.total - command.skip - len(page))
+    )
+    rest = command.model_copy(update={"skip": command.skip + len(state.findings.best)})
+    return Decision((event,), more=rest if event.more else "none")
+
+
 def more(state: State, command: Show, now: datetime) -> Decision:
     rest = state.focus.more
     return Decision(then=(rest,)) if rest else say(Refused(reason="no_more"))
 
 
 def brief_needs(state: State, command: Show) -> Needs:
-    return Needs(latest_brief=limits.NUMBERS_LISTED if state.last_brief else 0)
+    return Needs(latest_brief=limits.NUMBERS_LISTED if state.last_brief else 0, later_notes=True)
 
 
 def brief(state: State, command: Show, now: datetime) -> Decision:
@@ -50,5 +66,6 @@ def brief(state: State, command: Show, now: datetime) -> Decision:
         return say(Refused(reason="out_of_reach"))
     if not state.last_brief:
         return say(Refused(reason="no_brief"))
-    shown = showing.sourced(state.found)
-    return say(BriefShown(version=state.last_brief, notes=shown, total=state.brief_notes))
+    notes, topics_at = showing.by_topic(showing.with_later(state.found, state.items))
+    shown, total = showing.sourced(notes), max(state.brief_notes, len(notes))
+    return say(BriefShown(version=state.last_brief, notes=shown, total=total, topics_at=topics_at))

@@ -23,7 +23,7 @@ class Share(NamedTuple):
     size: int
 
 
-@dataclass(slots=True)
+@dataclass
 class Needs:
     """Besides what every command gets: the head of the tray, the grants, and the items that
     earlier steps of its turn named."""
@@ -45,6 +45,11 @@ class Needs:
     copies_of: list[int] = field(default_factory=list)
     """The other items that hold the words of these."""
     every_item: bool = False
+    topics: bool = False
+    filed_under: str | None = None
+    """The first ITEMS_WRITTEN notes of this topic, and one more."""
+    later_notes: bool = False
+    """The saved notes that may outdate those found, or those in `numbers`."""
     later: Callable[[State], Needs] | None = None
     """What more it needs, once the rest is loaded."""
 
@@ -58,24 +63,23 @@ class Needs:
             spanned += limits.TRAY_SHOWN
         return limits.TRAY_SHOWN + len(self.numbers) + min(spanned, limits.ITEMS_PER_STEP)
 
+    def older(self, state: State) -> set[int]:
+        if not self.later_notes:
+            return set()
+        found = (*state.found, *state.near)
+        return self.numbers | {i.number for i in found if i.engagement_id == state.engagement_id}
+
     def __or__(self, other: Needs) -> Needs:
-        shares = [share for share in (self.share, other.share) if share]
-        return Needs(
-            self.numbers | other.numbers,
-            self.ranges + other.ranges,
-            max(shares, default=None),
-            self.seen_tray or other.seen_tray,
-            self.fingerprints + other.fingerprints,
-            max(self.latest_saved, other.latest_saved),
-            max(self.saved_notes, other.saved_notes),
-            max(self.latest_brief, other.latest_brief),
-            self.waiting or other.waiting,
-            self.moments + other.moments,
-            self.touches or other.touches,
-            self.copies_of + other.copies_of,
-            self.every_item or other.every_item,
-            self.later or other.later,
-        )
+        both = vars(other).copy()
+        for name, mine in vars(self).items():
+            if isinstance(mine, set):
+                both[name] = mine | both[name]
+            elif isinstance(mine, list):
+                both[name] = mine + both[name]
+            elif mine:
+                comparable = both[name] and isinstance(mine, int | Share)
+                both[name] = max(mine, both[name]) if comparable else mine
+        return Needs(**both)
 
 
 class Aimed(Protocol):
@@ -90,6 +94,10 @@ def target_of(command: Command) -> Target | None:
 
 def nothing(state: State, command: object) -> Needs:
     return Needs()
+
+
+def later_notes(state: State, command: object) -> Needs:
+    return Needs(later_notes=True)
 
 
 def in_view(state: State, command: object = None) -> Needs:

@@ -14,6 +14,7 @@ def plan_of(state: State, writes: Sequence[Write], *, goes_on: bool = False) -> 
     known = {item.ref[:2]: item for item in (*state.items.values(), *state.foreign_grants)}
     plan: list[Planned] = []
     groups: dict[Act, list[Item]] = {}
+    told: dict[Act, str | None] = {}
     new: dict[int, Item] = {}
     for item in {write.item.ref[:2]: write.item for write in writes}.values():
         before = known.get(item.ref[:2])
@@ -25,8 +26,10 @@ def plan_of(state: State, writes: Sequence[Write], *, goes_on: bool = False) -> 
                 plan.append(Planned(act=act, cards=(before.card,), after=item.content))
             else:
                 groups.setdefault(act, []).append(before)
+                told[act] = item.topic if act == "filed" else item.until if act == "dated" else None
     for act, items in groups.items():
-        plan.append(Planned(act=act, cards=cards(items), count=len(items), goes_on=goes_on))
+        shown = cards(items)
+        plan.append(Planned(act=act, cards=shown, count=len(items), to=told[act], goes_on=goes_on))
     for item in new.values():
         plan.append(
             Planned(act="saved" if item.state == "committed" else "held", after=item.content)

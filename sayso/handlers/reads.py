@@ -36,28 +36,31 @@ def recall(state: State, command: Recall, now: datetime) -> Decision:
         if asked and not (item.grant or item.retracts)
         if 2 * len(asked & stems(item.content[:DRAFT_CHARS_READ])) >= len(asked)
     ]
-    place = {item.ref: at for at, item in enumerate(state.found)}
+    notes = showing.with_later(state.found, state.items)
+    place = {item.ref: at for at, item in enumerate(notes)}
+    near = showing.with_later(state.near, state.items)
     shown = command.skip + len(state.found)
+    pairs = ((place[a], place[b]) for a, b in findings.disagree if {a, b} <= place.keys())
     event = Recalled(
         notes=showing.recollections(state),
-        related=showing.related(state),
+        related=showing.related(state, (item for item in near if item.ref not in place)),
         drafts=tuple(drafts[:DRAFTS_POINTED_TO]),
         more=max(0, findings.total - shown) if state.found else 0,
-        disagree=tuple(
-            (place[a], place[b]) for a, b in findings.disagree if {a, b} <= place.keys()
-        ),
+        # A marked pair is said to be unsettled, or was kept.
+        disagree=tuple((a, b) for a, b in pairs if notes[a].outdates != notes[b].number),
     )
     rest = Recall(query=command.query, earlier=command.earlier, skip=shown)
     return Decision((event,), more=rest if event.more else "none")
 
 
 def orient_needs(state: State, command: Orient) -> Needs:
-    return Needs(latest_saved=RECENT_NOTES)
+    return Needs(latest_saved=RECENT_NOTES, later_notes=True)
 
 
 def orient(state: State, command: Orient, now: datetime) -> Decision:
     standing = showing.sourced(standing_grants(state))
-    return say(Oriented(recent=showing.sourced(state.found), standing=standing))
+    recent = showing.sourced(showing.with_later(state.found, state.items))
+    return say(Oriented(recent=recent, standing=standing))
 
 
 def history_needs(state: State, command: History) -> Needs:

@@ -7,6 +7,7 @@ from sayso.handlers.questions import aimed_at, ask
 from sayso.handlers.state import Decision, State
 from sayso.handlers.targets import LIVE
 from sayso.handlers.writes import settle, withdraw
+from sayso.schemas import limits
 from sayso.schemas.intents import Remove
 from sayso.schemas.records import Item
 
@@ -18,7 +19,8 @@ def decide(state: State, command: Remove, now: datetime) -> Decision:
     decision = settle(state, [item for item in items if item.state == "held"], "discarded")
     decision += withdraw(state, [item for item in saved if item.grant])
     if command.confirmed:
-        decision += settle(state, notes, "retracted")
+        reason = command.reason and command.reason[: limits.SOURCE_CHARS]
+        decision += settle(state, notes, "retracted", reason=reason)
     elif notes:
         notes = _asked_in_this_turn(state) + notes
         answer = aimed_at(command, notes, verb="retract_assertion", confirmed=True)

@@ -3,23 +3,27 @@
 from datetime import datetime
 from typing import Any
 
+from sayso.handlers.change import reworded
 from sayso.handlers.choosing import choose
 from sayso.handlers.needs import Needs, for_target
+from sayso.handlers.plans import plan_of
 from sayso.handlers.questions import ask, by_number
 from sayso.handlers.state import Decision, State, say
 from sayso.handlers.targets import LIVE, refusal, resolve
 from sayso.handlers.writes import amend, settle
+from sayso.language.likeness import stems
 from sayso.schemas.intents import Remove, Replace, Target
 from sayso.schemas.records import Item
 from sayso.schemas.results import Reason, Refused
 
-_TAKEN_OVER = ("content", "said_at", "dates", "secret", "source")
+_TAKEN_OVER = ("content", "said_at", "dates", "secret", "cleared", "source", "until")
+_WORDS_COMPARED = 60
 
 
 def needs(state: State, command: Replace) -> Needs:
     def what_it_replaces(loaded: State) -> Needs:
         drafts = resolve(loaded, command.draft).items[:1]
-        return Needs(numbers={draft.replaces for draft in drafts if draft.replaces})
+        return Needs(numbers=set(filter(None, map(_aimed_at, drafts))))
 
     nearby = state.focus.nearby
     wanted = for_target(state, command.target) | for_target(state, command.draft)
@@ -38,8 +42,8 @@ def decide(state: State, command: Replace, now: datetime) -> Decision:
         return others
     [draft] = drafts
     target = command.target
-    if target.kind == "outdated" and draft.replaces:
-        target = Target(kind="numbers", numbers=(draft.replaces,))
+    if target.kind == "outdated" and (number := _aimed_at(draft)):
+        target = Target(kind="numbers", numbers=(number,))
     elif target.kind == "outdated" and not _is_near(state, draft):
         return say(Refused(reason="no_old_one"))
     command = command.model_copy(update={"target": target, "draft": by_number(drafts)})
@@ -54,9 +58,17 @@ def decide(state: State, command: Replace, now: datetime) -> Decision:
         old, draft = draft, old  # said the other way round, it can mean only this
     if old.state == "held" or old == draft:
         return say(refusal("not_saved" if old.state == "held" else "same_text", [old]))
-    if draft.state == "committed":  # the new fact is saved already, so the old one just goes
-        return Decision(then=(Remove(verb="retract_assertion", target=by_number([old])),))
-    return _apply(state, old, draft) if command.confirmed else _ask(state, old, draft, now)
+    if draft.state == "committed" and command.text is None:
+        # The new fact is saved already, so the old one just goes.
+        why = f"Replaced by note {draft.number}"
+        ends = Remove(verb="retract_assertion", target=by_number([old]), reason=why)
+        return Decision(then=(ends,))
+    replaced = _apply(state, old, draft, command.text, now)
+    return replaced if command.confirmed else _ask(state, old, draft, command.text, replaced, now)
+
+
+def _aimed_at(draft: Item) -> int | None:
+    return draft.replaces or draft.outdates
 
 
 def _with_its_draft(state: State, command: Replace) -> Replace:
@@ -78,23 +90,43 @@ def _no_grant(item: Item) -> Reason | None:
     return "is_a_grant" if item.grant else None
 
 
-def _ask(state: State, old: Item, draft: Item, now: datetime) -> Decision:
-    answer = Replace(target=by_number([old]), draft=by_number([draft]), confirmed=True)
-    about, numbers = [old, draft], (old.number,)
+def _ask(
+    state: State, old: Item, draft: Item, text: str | None, replaced: Decision, now: datetime
+) -> Decision:
+    answer = Replace(target=by_number([old]), draft=by_number([draft]), confirmed=True, text=text)
+    shown: dict[str, Any] = {"about": [old, draft], "numbers": (old.number,)}
+    after = text or draft.content
     if draft.retracts and draft.replaces != old.number:
         return say(refusal("is_a_proposal", [draft]))
     if draft.retracts:
-        return ask(state, "retract", [answer], now, about=about, numbers=numbers)
-    if draft.content == old.content:
-        return say(refusal("same_text", [old]))
-    change: dict[str, Any] = {"before": old.content, "after": draft.content}
-    return ask(state, "supersede", [answer], now, about=about, numbers=numbers, **change)
+        return ask(state, "retract", [answer], now, **shown)
+    if after != old.content:
+        shown |= {"before": old.content, "after": after, "lost": _lost(old.content, after)}
+        return ask(state, "supersede", [answer], now, draft=draft.number, **shown)
+    if draft.replaces and draft.topic not in (None, old.topic):
+        plan = plan_of(state, replaced.writes)
+        return ask(state, "confirm", [answer], now, plan=plan, **shown)
+    return say(refusal("same_text", [old]))
 
 
-def _apply(state: State, old: Item, draft: Item) -> Decision:
+def _lost(before: str, after: str) -> str | None:
+    """The words that a replacement drops, if it drops more than a value."""
+    left = stems(after)
+    gone = [word for word in before.split()[:_WORDS_COMPARED] if stems(word) - left]
+    return " ".join(gone) if sum(not any(map(str.isdigit, word)) for word in gone) > 1 else None
+
+
+def _apply(state: State, old: Item, draft: Item, text: str | None, now: datetime) -> Decision:
+    taken: dict[str, Any] = {}
     if draft.retracts:
-        changed = settle(state, [old], "retracted")
-    else:
-        taken = {name: getattr(draft, name) for name in _TAKEN_OVER}
-        changed = amend(state, [old], origin=draft.number, **taken)
-    return changed + settle(state, [draft], "discarded")
+        taken = {"state": "retracted", "reason": draft.reason}
+    elif text not in (None, draft.content, old.content):
+        taken = reworded(state, old, text or "", now) | {"origin": draft.number}
+    elif (text or draft.content) != old.content:
+        taken = {name: getattr(draft, name) for name in _TAKEN_OVER} | {"origin": draft.number}
+    if draft.topic and not draft.retracts and (draft.replaces or not old.topic):
+        taken |= {"topic": draft.topic, "place": draft.place}
+    changed = amend(state, [old] if old._replace(**taken) != old else [], **taken)
+    if draft.state == "committed":
+        return changed + settle(state, [draft], "retracted", reason=f"Now in note {old.number}")
+    return changed + settle(state, [draft], "discarded", left_as="replacement", used_for=old.number)

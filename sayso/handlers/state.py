@@ -4,10 +4,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, NamedTuple
+from zoneinfo import ZoneInfo
 
 from sayso.schemas.findings import Findings
 from sayso.schemas.intents import Command
 from sayso.schemas.records import Brief, Item, Marks, Write
+from sayso.schemas.replies import TopicCount
 from sayso.schemas.results import Event, Moment
 from sayso.schemas.steps import Focus, Question
 
@@ -43,6 +45,10 @@ class State:
     seq: int
     speaker: Speaker
     marks: Callable[[str], Marks]
+    today: str
+    """The speaker's day, in ISO form."""
+    words: str = ""
+    """What a person said, if the turn is speech and this command is the last of it."""
     last_number: int = 0
     held_notes: int = 0
     last_brief: int = 0
@@ -66,6 +72,7 @@ class State:
     """How many there are, as far as they were counted."""
     waiting: int = 0
     """How many drafts the speaker, an agent, has waiting here."""
+    topics: tuple[TopicCount, ...] = ()
     moments: Mapping[int, tuple[Moment, ...]] = field(default_factory=dict)
     touches: tuple[Touch, ...] = ()
     """Of the turn to undo, by number."""
@@ -102,6 +109,10 @@ class Decision:
             self.then + other.then,
             other.more or self.more,
         )
+
+
+def day_of(moment: datetime, zone: str) -> str:
+    return moment.astimezone(ZoneInfo(zone)).date().isoformat()
 
 
 def say(*events: Event) -> Decision:

@@ -1,24 +1,27 @@
 """One step of a turn: the human gate, the verb's handler, and what every verb has in common."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
 from sayso.handlers import focus
 from sayso.handlers.authority import grant_for
 from sayso.handlers.choosing import continues
+from sayso.handlers.hidden import cleaned
 from sayso.handlers.needs import Needs
+from sayso.handlers.reach import as_seen
 from sayso.handlers.state import Decision, State, say
 from sayso.handlers.verbs import ENTRIES
 from sayso.schemas import limits
 from sayso.schemas.base import Outcome
-from sayso.schemas.intents import Command, ConfirmReading, Hold, Render
+from sayso.schemas.intents import Change, Command, ConfirmReading, Hold, Render
 from sayso.schemas.records import Brief, Item, Write
-from sayso.schemas.results import Divided, Event, Failed, Refused
+from sayso.schemas.results import Divided, Event, Failed, HiddenText, Refused
 from sayso.schemas.steps import Focus
 
 _WORST_ESCAPE = 6
-_CARD_CHARS = 700
+_CARD_CHARS = 1_200
 """More than the rest of a card takes, when its text mentions no day."""
 
 
@@ -39,13 +42,14 @@ class Verdict(NamedTuple):
 def needs(state: State, command: Command) -> Needs:
     entry = ENTRIES[command.verb]
     allowed = entry.agents or state.speaker.kind == "human"
-    wanted = entry.needs(state, command) if allowed else Needs()
+    wanted = entry.needs(state, cleaned(command, [])) if allowed else Needs()
     wanted.numbers.update(number for event in state.earlier for number in event.named)
     return wanted
 
 
 def decide(state: State, commands: Sequence[Command], now: datetime) -> Verdict:
     command, *later = commands
+    state = as_seen(replace(state, words="") if later else state)
     doubtful = command.commands if isinstance(command, ConfirmReading) else ()
     if max(len(commands), len(doubtful)) > limits.COMMANDS_PER_TURN and not state.earlier:
         return _conclude(state, say(Refused(reason="too_many_commands")), (), now)
@@ -53,7 +57,7 @@ def decide(state: State, commands: Sequence[Command], now: datetime) -> Verdict:
     if not entry.agents and state.speaker.kind != "human":
         return _conclude(state, say(Refused(reason="not_human")), later, now)
 
-    decision = entry.decide(state, command, now)
+    decision = _without_hidden_text(state, command, now)
     remaining = [*decision.then, *later]
     fact = vars(command).get("passing_fact")  # a model's getattr is slow to miss
     if fact and state.speaker.kind == "human" and grant_for(state, "take_notes"):
@@ -68,7 +72,22 @@ def decide(state: State, commands: Sequence[Command], now: datetime) -> Verdict:
 
 def fail(state: State, now: datetime) -> Verdict:
     """Ends the turn here. Its earlier steps stand, and the reply still reports them."""
-    return _conclude(state, say(Failed()), (), now)
+    return _conclude(as_seen(state), say(Failed()), (), now)
+
+
+def _without_hidden_text(state: State, command: Command, now: datetime) -> Decision:
+    entry, speaker = ENTRIES[command.verb], state.speaker
+    kinds: list[str] = []
+    if entry.writes:
+        command, source = cleaned((command, speaker.source), kinds)
+    if not kinds:
+        return entry.decide(state, command, now)
+    notice = say(HiddenText(kinds=tuple(dict.fromkeys(kinds))))
+    text = command.edit.new if isinstance(command, Change) else vars(command).get("text")
+    if speaker.kind == "agent" or (text is not None and not text.strip()):
+        return notice + say(Refused(reason="hidden_text"))
+    state = replace(state, speaker=speaker._replace(source=source or None))
+    return entry.decide(state, command, now) + notice
 
 
 def _changes_memory(state: State, writes: Sequence[Write]) -> bool:
@@ -126,6 +145,7 @@ def _outcome(events: Sequence[Event], settled_earlier: bool) -> Outcome | None:
 
 def _within_bytes(tray: list[Item]) -> list[Item]:
     chars = sum(len(item.content) + len(item.source or "") + 50 * len(item.dates) for item in tray)
+    chars += sum(len(item.topic or "") + len(item.reason or "") for item in tray)
     if _WORST_ESCAPE * chars + _CARD_CHARS * len(tray) <= limits.TRAY_BYTES:
         return tray
     room = limits.TRAY_BYTES - 1

@@ -55,5 +55,5 @@ def _reversed(state: State, touch: Touch, item: Item) -> Item:
         if item.state == "retracted":
             return item
     if touch.before is None:
-        return revised(state, item, state="discarded")
+        return revised(state, item, state="discarded", left_as="undo")
     return revised(state, touch.before._replace(version=item.version))

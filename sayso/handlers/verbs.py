@@ -12,6 +12,7 @@ from sayso.handlers import (
     flag,
     hold,
     import_notes,
+    keep_both,
     lists,
     propose,
     reads,
@@ -21,10 +22,11 @@ from sayso.handlers import (
     restore,
     revoke,
     split,
+    topics,
     undo,
 )
 from sayso.handlers.entry import Entry
-from sayso.handlers.needs import described, in_view, its_target, nothing
+from sayso.handlers.needs import described, in_view, its_target, later_notes, nothing
 from sayso.handlers.readings import Readings
 from sayso.schemas import intents as i
 from sayso.schemas.base import Verb
@@ -42,7 +44,7 @@ ENTRIES |= {
     "remember_about_me": _hold,
     "propose_revision": Entry(i.ProposeRevision, propose.decide, propose.needs, agents=True),
     "import_notes": Entry(i.ImportNotes, import_notes.decide, import_notes.needs),
-    "commit_assertion": Entry(i.Commit, commit.decide, its_target, described),
+    "commit_assertion": Entry(i.Commit, commit.decide, commit.needs, described),
     "change_assertion": Entry(i.Change, change.decide, its_target, change.seeks),
     "discard_held": _remove,
     "retract_assertion": _remove,
@@ -51,6 +53,11 @@ ENTRIES |= {
     "split_assertion": Entry(i.Split, split.decide, split.needs),
     "pin_assertion": _flag,
     "scope_assertion": _flag,
+    "secret_assertion": _flag,
+    "expire_assertion": Entry(i.Expire, flag.expire, its_target, described),
+    "file_assertion": Entry(i.File, topics.file, topics.file_needs, described),
+    "rename_topic": Entry(i.RenameTopic, topics.rename, topics.rename_needs),
+    "keep_both": Entry(i.KeepBoth, keep_both.decide, keep_both.needs),
     "undo": Entry(i.Undo, undo.decide, undo.needs),
     "erase": Entry(i.Erase, erase.decide, erase.needs, described),
     "revoke_delegation": Entry(i.Revoke, revoke.decide, its_target),
@@ -60,12 +67,14 @@ ENTRIES |= {
     "confirm_reading": Entry(
         i.ConfirmReading, _readings.decide, _readings.needs, _readings.seeks, agents=True
     ),
-    "recall": Entry(i.Recall, reads.recall, nothing, lambda command: command, **_READS),
+    "recall": Entry(i.Recall, reads.recall, later_notes, lambda command: command, **_READS),
     "orient": Entry(i.Orient, reads.orient, reads.orient_needs, **_READS),
     "history": Entry(i.History, reads.history, reads.history_needs, described, **_READS),
     "show_grants": Entry(i.Show, reads.grants, nothing, **_READS),
     "show_held": Entry(i.Show, lists.tray, nothing, **_READS),
-    "list_notes": Entry(i.ListNotes, lists.notes, nothing, lambda command: command, **_READS),
+    "list_notes": Entry(i.ListNotes, lists.notes, later_notes, lambda command: command, **_READS),
+    "show_topics": Entry(i.Show, topics.show, topics.show_needs, **_READS),
+    "show_changes": Entry(i.Changes, lists.changes, nothing, lambda command: command, **_READS),
     "show_more": Entry(i.Show, lists.more, nothing, **_READS),
     "show_brief": Entry(i.Show, lists.brief, lists.brief_needs, **_READS),
     "help": Entry(i.Show, converse.help_, nothing, **_READS),

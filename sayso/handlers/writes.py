@@ -1,10 +1,11 @@
 """The ways to append a version, and the events that claim each."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any, Literal
 
 from sayso.handlers.state import Decision, State
+from sayso.language.secrets import is_machine_credential, looks_secret
 from sayso.schemas import limits
 from sayso.schemas.base import ActorKind, Card
 from sayso.schemas.claims import Act, acts
@@ -12,6 +13,7 @@ from sayso.schemas.records import Item, Ref, Write
 from sayso.schemas.results import Event, Flagged, Restored, Revoked, Settled, Updated
 
 COMPANION = "Companion"
+_OF_ONE_STATE: dict[str, Any] = {"reason": None, "left_as": None, "used_for": None, "split_into": 0}
 
 
 def hold(
@@ -27,7 +29,8 @@ def hold(
     speaker = state.speaker
     kind: ActorKind
     kind, name = ("companion", COMPANION) if unasked else (speaker.kind, speaker.name)
-    dates, secret = state.marks(text)
+    fields: dict[str, Any] = {"said_at": now, "source": speaker.source} | traits
+    fields = read_from(state, text, fields["source"]) | fields
     item = Item(
         engagement_id=state.engagement_id,
         number=number,
@@ -37,16 +40,34 @@ def hold(
         proposed_by=None if kind == "human" else name,
         seq=state.seq,
         client=speaker.client,
-        **{"said_at": now, "source": speaker.source, "dates": dates, "secret": secret, **traits},
+        **fields,
     )
-    return Write(item=item, actor_kind=kind, actor_name=name, authority=authority)
+    return Write(_as_of_today(state, item), kind, name, authority)
+
+
+def read_from(state: State, text: str, source: str | None) -> dict[str, Any]:
+    """The fields that follow from a note's words."""
+    marks = state.marks(text)
+    return marks._asdict() | {"secret": marks.secret or bool(source and looks_secret(source))}
 
 
 def revised(state: State, item: Item, /, **changes: Any) -> Item:
     changes["version"] = item.version + 1
     if item.engagement_id == state.engagement_id:  # a seq means nothing in another engagement
         changes |= {"seq": state.seq, "client": state.speaker.client}
-    return item._replace(**changes)
+    if changes.get("state", item.state) != item.state:
+        changes = _OF_ONE_STATE | changes
+    return _as_of_today(state, item._replace(**changes))
+
+
+def _as_of_today(state: State, item: Item) -> Item:
+    lapsed = item.until is not None and item.until < state.today
+    return item if lapsed == item.lapsed else item._replace(lapsed=lapsed)
+
+
+def place_for(state: State, position: int = 0) -> float:
+    """After every note that an earlier turn filed."""
+    return state.seq + position / 10_000
 
 
 def revise(state: State, *changes: tuple[Item, Item]) -> Decision:
@@ -70,9 +91,12 @@ def amend(state: State, items: Sequence[Item], /, **changes: Any) -> Decision:
 
 
 def settle(
-    state: State, items: Sequence[Item], to: Literal["committed", "discarded", "retracted"]
+    state: State,
+    items: Sequence[Item],
+    to: Literal["committed", "discarded", "retracted"],
+    **why: Any,
 ) -> Decision:
-    return amend(state, items, state=to)
+    return amend(state, items, state=to, **why)
 
 
 def withdraw(state: State, grants: Sequence[Item]) -> Decision:
@@ -89,18 +113,24 @@ def cards(items: Sequence[Item]) -> tuple[Card, ...]:
     return tuple(item.card for item in items[: limits.NUMBERS_LISTED])
 
 
+def keys(items: Iterable[Item]) -> tuple[int, ...]:
+    """Those that state a machine's credential, which is worth erasing."""
+    return tuple(i.number for i in items if i.secret and is_machine_credential(i.content))
+
+
 def _claim(state: State, act: Act, items: Sequence[Item]) -> list[Event]:
     shown, count, now_in = cards(items), len(items), items[0].state
     match act:
         case "saved":
-            secret = tuple(item.number for item in items if item.secret)
-            return [Settled(state="committed", cards=shown, count=count, secret=secret)]
+            return [Settled(state="committed", cards=shown, count=count, secret=keys(items))]
         case "discarded" | "retracted":
             return [Settled(state=act, cards=shown, count=count)]
         case "restored":
             back: Literal["held", "committed"] = "held" if now_in == "held" else "committed"
             return [Restored(state=back, cards=shown, count=count)]
-        case "pinned" | "unpinned" | "widened" | "narrowed":
+        case (
+            "pinned" | "unpinned" | "widened" | "narrowed" | "filed" | "dated" | "kept" | "guarded"
+        ):
             states = tuple(item.state for item in items[: len(shown)])
             return [Flagged(how=act, cards=shown, count=count, states=states)]
         case "revoked":

@@ -16,8 +16,11 @@ def read_form(form: Form, text: str) -> Intent | None:
         case "query":
             command = Recall(query=text)
         case "import":
-            notes, sources = zip(*imported_notes(text), strict=True)
-            command = ImportNotes(notes=notes, sources=sources if any(sources) else ())
+            columns = zip(*imported_notes(text), strict=True)
+            given = zip(("notes", "sources", "topics", "places"), columns, strict=True)
+            command = ImportNotes.model_validate(
+                {name: column for name, column in given if set(column) != {None}}
+            )
         case "command":
             command = read_order(text).command()
     verbs = (command.verb,)

@@ -1,31 +1,39 @@
 """From a turn's result to its reply."""
 
-from collections.abc import Sequence
-from typing import Any, assert_never
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
-from sayso.replies import answers, confirmations, erasing, questions, refusals, remarks
+from sayso.replies import answers, confirmations, erasing, pieces, questions, refusals, remarks
+from sayso.replies.phrases import series
+from sayso.replies.pieces import Piece
 from sayso.schemas import limits
 from sayso.schemas import results as r
 from sayso.schemas.base import Card, ItemState
 from sayso.schemas.replies import Erasure, ImportCount, Reply, Written
 
+WORDING = 1
+"""Stored with each reply. Raise it when any result comes to be worded otherwise: replay words a
+reply again only if it has this number. A test compares the wording with a stored sample."""
+
 
 def word(result: r.Result) -> Reply:
     events = _merged(result.events)
-    written = _written(events)
     fields: dict[str, Any] = {}
+    said: list[Piece] = []
     for event in events:
         fields |= _fields(event, result)
+        said += _SENTENCES[type(event)](event, result)
     return Reply(
         turn_id=result.turn_id,
         seq=result.seq,
         classified_intent=result.classified_intent,
         intent=result.intent,
         outcome=result.outcome,
-        companion_message="\n".join([_sentence(event, result, written) for event in events]),
+        companion_message=pieces.message(said),
+        parts=pieces.parts(said),
         held=result.held,
         held_total=result.held_total,
-        written=tuple(written.values()),
+        written=tuple(_written(events).values()),
         question=result.question,
         **fields,
     )
@@ -37,7 +45,12 @@ def _fields(event: r.Event, result: r.Result) -> dict[str, Any]:
         case r.Held():
             return {"related": event.related}
         case r.Recalled():
-            return {"recalled": event.notes, "related": event.related, "more": event.more}
+            found = {"recalled": event.notes, "related": event.related, "drafts": event.drafts}
+            return found | {"more": event.more, "unsure": bool(event.related and not event.notes)}
+        case r.ChangesListed():
+            return {"changes": event.changes, "more": event.more}
+        case r.TopicsListed():
+            return {"topics": event.topics}
         case r.NotesListed():
             return {"listed": event.entries, "listed_total": event.total, "more": event.more}
         case r.Listed():
@@ -55,61 +68,47 @@ def _fields(event: r.Event, result: r.Result) -> dict[str, Any]:
     return {}
 
 
-def _sentence(event: r.Event, result: r.Result, written: dict[int, Written]) -> str:
-    match event:
-        case r.Held():
-            still_held = written[event.card.display_number].state == "held"
-            return confirmations.held(event, result, still_held)
-        case r.Settled():
-            return confirmations.settled(event)
-        case r.Updated():
-            return confirmations.updated(event)
-        case r.Restored():
-            return confirmations.restored(event)
-        case r.Flagged():
-            return confirmations.flagged(event)
-        case r.Divided():
-            return confirmations.divided(event)
-        case r.Revoked():
-            return confirmations.revoked(event)
-        case r.Rendered():
-            return confirmations.rendered(event)
-        case r.Imported():
-            return confirmations.imported(event)
-        case r.Erased():
-            return erasing.erased(event, result)
-        case r.Undone():
-            return "That undoes your last change."
-        case r.Asked():
-            return questions.asked(event)
-        case r.Closed():
-            return questions.closed(event)
-        case r.Refused():
-            return refusals.refused(event)
-        case r.Repeated():
-            return answers.repeated(event)
-        case r.Listed():
-            return answers.tray(result)
-        case r.NotesListed():
-            return answers.notes(event, result)
-        case r.GrantsListed():
-            return answers.grants(event.standing, result) if event.standing else answers.NO_GRANTS
-        case r.BriefShown():
-            return answers.brief(event, result)
-        case r.Recalled():
-            return answers.recalled(event, result)
-        case r.Oriented():
-            return answers.oriented(event, result)
-        case r.Traced():
-            return answers.traced(event, result)
-        case r.Remarked():
-            return remarks.remarked(event)
-        case r.Failed():
-            if any(done.claims for done in result.events):
-                return "Then something failed on my side, and the rest was not done."
-            return "Something failed on my side, and nothing was written. Please say it again."
-        case _:
-            assert_never(event)
+def _failed(event: r.Failed, result: r.Result) -> list[str]:
+    if any(done.claims for done in result.events):
+        return ["Then something failed on my side, and the rest was not done."]
+    return ["Something failed on my side, and nothing was written. Please say it again."]
+
+
+def _hidden(event: r.HiddenText, result: r.Result) -> list[str]:
+    left_out = "" if result.outcome == "refused" else " I left them out."
+    return [f"That had hidden characters, which no screen shows: {series(event.kinds)}.{left_out}"]
+
+
+_SENTENCES: dict[type[r.Happening], Callable[[Any, r.Result], Iterable[Piece]]] = {
+    r.Held: confirmations.held,
+    r.Settled: confirmations.settled,
+    r.Updated: confirmations.updated,
+    r.Restored: confirmations.restored,
+    r.Flagged: confirmations.flagged,
+    r.Divided: confirmations.divided,
+    r.Revoked: confirmations.revoked,
+    r.Rendered: confirmations.rendered,
+    r.Imported: confirmations.imported,
+    r.Erased: lambda event, result: [erasing.erased(event, result)],
+    r.Undone: lambda *_: ["That undoes your last change."],
+    r.Asked: questions.asked,
+    r.Closed: questions.closed,
+    r.Refused: lambda event, _: [refusals.refused(event)],
+    r.Repeated: answers.repeated,
+    r.Listed: answers.tray,
+    r.NotesListed: answers.notes,
+    r.TopicsListed: answers.topics,
+    r.ChangesListed: answers.changes,
+    r.GrantsListed: answers.grants,
+    r.BriefShown: answers.brief,
+    r.Recalled: answers.recalled,
+    r.Oriented: answers.oriented,
+    r.Unsettled: answers.unsettled,
+    r.Traced: answers.traced,
+    r.Remarked: lambda event, _: [remarks.remarked(event)],
+    r.HiddenText: _hidden,
+    r.Failed: _failed,
+}
 
 
 def _merged(events: Sequence[r.Event]) -> list[r.Event]:
@@ -130,6 +129,8 @@ def _as_one(last: r.Event, event: r.Event) -> r.Event | None:
         return None
     if isinstance(event, r.Erased):  # each has its own account of what it reached
         return None
+    if event.act in ("filed", "dated", "guarded") and last.count < limits.NUMBERS_LISTED:
+        return None  # each may have given another topic or day
     cards = last.cards + event.cards
     fits = len(cards) <= limits.NUMBERS_LISTED or last.count >= limits.NUMBERS_LISTED
     if not fits or (last.act, last.outcome) != (event.act, event.outcome):

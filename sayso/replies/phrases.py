@@ -1,12 +1,14 @@
 """Small pieces of sentences."""
 
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from sayso.replies.quoting import dated, excerpt, quoted
+from sayso.replies.quoting import dated, excerpt, last_day, quoted
 from sayso.schemas import limits
 from sayso.schemas.base import Card, Grant
 from sayso.schemas.claims import Claim
+from sayso.schemas.references import WITHHELD, in_full
 from sayso.schemas.replies import Sourced
 from sayso.schemas.results import Result
 
@@ -45,31 +47,46 @@ def days(card: Card) -> str:
     return ", ".join(dated(day) for day in card.dates if day.relative)
 
 
+def day(moment: datetime, result: Result) -> str:
+    return in_full(moment.astimezone(ZoneInfo(result.time_zone)).date())
+
+
 def line(card: Card) -> str:
-    what = f"grant to {terms(card.grant)}" if card.grant else excerpt(card.content)
+    what = f"grant to {terms(card.grant)}" if card.grant else excerpt(card.content) or WITHHELD
     remarks = [f"from {card.proposed_by}"] if card.proposed_by else []
     if card.replaces:
         remarks.append(f"to {'retract' if card.retracts else 'replace'} {card.replaces}")
+    if card.topic:
+        remarks.append(f"under {excerpt(card.topic)}")
     return f"  {card.display_number}. {what}{_aside(card, remarks)}"
 
 
 def sourced_line(card: Sourced, result: Result, *remarks: str, whole: bool = True) -> str:
     what = terms(card.grant) if card.grant else (quoted if whole else excerpt)(card.content)
-    said = card.said_at.astimezone(ZoneInfo(result.time_zone))
-    when = f"said {said.day} {said:%B %Y}"
-    return f"  {label(card, result)}. {what}{_aside(card, [when, *remarks])}"
+    when = f"said {day(card.said_at, result)}"
+    return f"  {label(card, result)}. {what or WITHHELD}{_aside(card, [when, *remarks])}"
 
 
 def label(card: Sourced, result: Result) -> str:
-    elsewhere = "" if card.engagement == result.engagement else f" in {card.engagement}"
-    return f"{card.display_number}{elsewhere}"
+    if card.engagement == result.engagement:
+        return str(card.display_number)
+    # A narrow token is not told the name.
+    return f"{card.display_number} in {card.engagement}" if card.engagement else "Everywhere"
 
 
 def remaining(more: int) -> str:
     return f"  … and {more} more. Say “more” to go on."
 
 
+def scope(card: Card) -> str:
+    return "applies everywhere" if card.everywhere else "about you" if card.about_me else ""
+
+
 def _aside(card: Card, remarks: Sequence[str]) -> str:
-    traits = ["pinned"] * card.pinned + ["applies everywhere"] * card.everywhere
-    said = "; ".join(filter(None, [*remarks, *traits, days(card)]))
+    traits = ["pinned" * card.pinned, scope(card), days(card)]
+    if card.until:
+        traits.append(f"{'lapsed after' if card.lapsed else 'until'} {last_day(card.until)}")
+    if card.outdated_by:
+        traits.append(f"may be outdated by {numbers(card.outdated_by)}")
+    said = "; ".join(filter(None, [*remarks, *traits]))
     return f" ({said})" if said else ""

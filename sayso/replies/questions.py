@@ -1,13 +1,15 @@
 """Questions, each of which one word can answer."""
 
+from collections.abc import Iterator, Sequence
 from typing import Literal, assert_never
 
 from sayso.replies import erasing
 from sayso.replies.phrases import line, numbers, series
-from sayso.replies.quoting import quoted
+from sayso.replies.pieces import Piece, spoken
+from sayso.replies.quoting import excerpt, last_day, quoted
 from sayso.schemas.base import Verb
 from sayso.schemas.claims import Act
-from sayso.schemas.results import Asked, Closed, Planned
+from sayso.schemas.results import Asked, Closed, Planned, Result
 
 _DEEDS: dict[Act | Literal["asked"], str] = {
     "held": "hold a new note",
@@ -22,9 +24,14 @@ _DEEDS: dict[Act | Literal["asked"], str] = {
     "unpinned": "unpin {}",
     "widened": "make {} apply everywhere",
     "narrowed": "make {} apply only here",
+    "filed": "put {} under {to}",
+    "dated": "give {} the last day {to}",
+    "kept": "change whether {} stands beside the older note",
+    "guarded": "change whether assistants can read {}",
     "rendered": "make a brief",
     "asked": "then ask you about {}",
 }
+_UNSET = {"filed": "take {} out of its topic", "dated": "let {} hold with no last day"}
 _PURPOSES: dict[Verb | None, str] = {
     "commit_assertion": "save",
     "change_assertion": "change",
@@ -35,31 +42,37 @@ _PURPOSES: dict[Verb | None, str] = {
     "split_assertion": "split",
     "pin_assertion": "pin or unpin",
     "scope_assertion": "change the scope of",
+    "secret_assertion": "mark",
+    "file_assertion": "file",
+    "expire_assertion": "set the last day of",
     "erase": "erase",
 }
 
 
-def asked(event: Asked) -> str:
-    lines = _question(event)
+def asked(event: Asked, result: Result) -> Iterator[Piece]:
     if event.unsure:
-        lines.insert(0, "Was that a yes? Nothing is applied yet: say “yes” or “no”.")
+        yield "Was that a yes? Nothing is applied yet: say “yes” or “no”."
     elif event.again:
-        lines.insert(0, "Nothing is applied yet, and my question is still open.")
-    return "\n".join(lines)
+        yield "Nothing is applied yet, and my question is still open."
+    yield from _question(event)
 
 
-def _question(event: Asked) -> list[str]:
+def _question(event: Asked) -> Sequence[Piece]:
     prompt = event.prompt
     which = numbers(prompt.numbers) if prompt.numbers else ""
     cards = [line(card) for card in event.cards if card.display_number in prompt.numbers]
     drafts = [c.display_number for c in event.cards if c.display_number not in prompt.numbers]
     them = "it" if len(prompt.numbers) == 1 else "them"
-    change = [f"Now: {quoted(prompt.before or '')}", f"New: {quoted(prompt.after or '')}"]
+    change = [spoken(f"Now: {quoted(prompt.before or '')}", f"New: {quoted(prompt.after or '')}")]
     match prompt.kind:
         case "supersede":
             draft = f", and draft {drafts[0]} leaves the tray" if drafts else ""
             end = f"The original stays in the record{draft}. Apply it?"
-            return [f"This corrects a saved fact, note {which}.", *change, end]
+            lost: list[Piece] = []
+            if prompt.lost:
+                edit = "To keep them, give just what changes: “change it to …”."
+                lost = [f"That drops the words “{excerpt(prompt.lost)}”.", spoken(edit)]
+            return [f"This corrects a saved fact, note {which}.", *change, *lost, end]
         case "reading":
             return [f"Is this what you mean for {which}?", *change]
         case "retract":
@@ -77,10 +90,11 @@ def _question(event: Asked) -> list[str]:
         case "brief":
             return ["Memory has changed. Shall I make a new brief?"]
         case "hold":
-            return ["Shall I hold this as a note?", f"  {quoted(prompt.after or '')}"]
+            return ["Shall I hold this as a note?", spoken(f"  {quoted(prompt.after or '')}")]
         case "occurrence":
             end = "Shall I hold it again, as a new occurrence?"
-            return [f"That is already saved as {which}, from an earlier day.", *cards, end]
+            known = [f"That is already saved as {which}, from an earlier day.", *cards]
+            return [end] if event.unasked or event.again else [*known, end]
         case "which_item":
             options, purpose = series(prompt.numbers, "or"), _PURPOSES.get(prompt.verb)
             if len(prompt.options) == 1:
@@ -104,11 +118,14 @@ def _plan(lead: str, event: Asked) -> list[str]:
 def _deed(step: Planned) -> str:
     listed = [card.display_number for card in step.cards]
     which = numbers(listed, step.count) if listed else "a new note"
-    return _DEEDS[step.act].format(which + " and the rest of that turn" * step.goes_on)
+    to = (last_day if step.act == "dated" else excerpt)(step.to) if step.to else None
+    deed = _DEEDS[step.act] if to else _UNSET.get(step.act, _DEEDS[step.act])
+    return deed.format(which + " and the rest of that turn" * step.goes_on, to=to)
 
 
-def closed(event: Closed) -> str:
-    if event.how == "cancelled":
-        return "All right. Nothing was changed."
+def closed(event: Closed, result: Result) -> Iterator[Piece]:
     about = f" about {numbers(event.numbers)}" if event.numbers else ""
-    return f"I have dropped my question{about}, which went unanswered."
+    if event.how == "cancelled":
+        yield "All right. Nothing was changed."
+    else:
+        yield f"I have dropped my question{about}, which went unanswered."

@@ -18,6 +18,10 @@ def excerpt(text: str) -> str:
     return show(text, "e")
 
 
+def last_day(until: str) -> str:
+    return show(until, "y")
+
+
 def dated(day: Dated) -> str:
     """As in "tomorrow (5 March 2027)". The date gives the words away, so it is kept with them."""
     return show_day(day)

@@ -23,6 +23,14 @@ _WHY: dict[Reason, str] = {
         " one agent may. Try again once the operator has reviewed some."
     ),
     "turned_down": "Nothing was held: the operator lately turned that down{as_n}.",
+    "hidden_text": "Nothing was written. Send it again without them.",
+    "is_a_secret": "{n} is a secret, which no agent may read or propose changing.",
+    "no_topic": "There is no such topic, so nothing changed. “Show topics” lists them.",
+    "bad_topic": (
+        f"A topic needs a new name of up to {limits.TOPIC_CHARS} characters, so nothing changed."
+    ),
+    "no_day": "I can't tell which day that is, so nothing changed. Try “1 expires on 3 March”.",
+    "no_pair": "I know of no unsettled pair there, so nothing changed.",
     "already_held": "{n} {is} still held.",
     "already_erased": "{n} {is} erased, and that cannot be undone.",
     "already_so": "{n} {is} that way already, so nothing changed.",

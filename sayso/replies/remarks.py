@@ -12,8 +12,9 @@ _REMARKS = {
         "  “undo” takes back your last change, and “erase 1 for good” removes its words\n"
         "  “replace 1 with it” puts a draft in place of a saved note that it outdates\n"
         "  “show saved notes” lists them, and “pin 1” puts one first for your assistants\n"
+        "  “put 1 to 3 under Medicines” files them, and “1 has ended” ends one\n"
         "  “you can take notes” lets me and your agents hold drafts unprompted\n"
-        "  “make a brief” writes up what is saved\n"
+        "  “make a handover” writes up what is true now, and “what changed?” lists changes\n"
         "Ask a question and I answer from what is saved. “Where were we?” sums things up."
     ),
     "greeting": "Hello. Tell me something to hold, or ask about what you have saved.",
@@ -29,17 +30,21 @@ _REMARKS = {
         "I have done nothing. Say it as a command, with the note's number: “commit 1”,"
         " “change 1 to …”, “discard 1”, or “undo”. “Help” lists more."
     ),
+    "unclear_exception": (
+        "I could not tell which to leave out, so nothing changed. Give its number:"
+        " “save all but 2”."
+    ),
     "merge": (
         "I can't merge notes, so nothing changed. Give one the whole text with “change 1 to …”,"
         " and discard the other."
     ),
     "reorder": (
-        "I can't reorder or move notes: each keeps its number, so nothing changed. “Pin 1” puts"
-        " one first for your assistants."
+        "Each note keeps its number and its engagement, so nothing changed. “Put 3, 1 and 2 under"
+        " Release” sets their order in a topic."
     ),
     "organise": (
-        "I have no tags or folders, so nothing changed. The nearest are “pin 1”, “list everything"
-        " about …”, and an engagement for each subject."
+        "I have no tags or colours, so nothing changed. The nearest is a topic: say “put 1 to 3"
+        " under Medicines”."
     ),
     "share": (
         "I can't send or print notes, so nothing changed. “Make a brief” writes them up, and"

@@ -32,6 +32,11 @@ Verb = Literal[
     "split_assertion",
     "pin_assertion",
     "scope_assertion",
+    "secret_assertion",
+    "file_assertion",
+    "rename_topic",
+    "expire_assertion",
+    "keep_both",
     "propose_revision",
     "undo",
     "erase",
@@ -42,6 +47,8 @@ Verb = Literal[
     "orient",
     "history",
     "list_notes",
+    "show_topics",
+    "show_changes",
     "show_more",
     "show_brief",
     "show_grants",
@@ -72,6 +79,7 @@ Outcome = Literal[
 ActorKind = Literal["human", "agent", "companion"]
 Kind = Literal["note", "grant"]
 ItemState = Literal["held", "committed", "discarded", "retracted", "erased"]
+LeftAs = Literal["replacement", "split", "undo"]
 Capability = Literal["take_notes", "render"]
 Scope = Literal["engagement", "everywhere"]
 ApprovalMode = Literal["per_action", "pre_authorized"]
@@ -99,6 +107,7 @@ Topic = Literal[
     "restraint",  # "don't save 1"
     "hypothetical",  # "should I commit 1?", "what if I dropped 2?"
     "request",  # something Sayso does not do: "play some jazz"
+    "unclear_exception",  # "save all but ..." with words that name no item
     "how_to",  # "how do I discard 2?"
     # Requests about the notes that Sayso cannot do. Each has a nearest thing that it can.
     "merge",
@@ -140,10 +149,32 @@ class Card(Frozen):
     source: Said | None = None
     dates: tuple[Dated, ...] = ()
     pinned: bool = False
+    about_me: bool = False
+    """The operator's own recall finds it from their other engagements."""
     everywhere: bool = False
+    """The operator made it apply everywhere, so all their assistants read it too."""
     secret: bool = False
-    """It looks like a machine credential."""
+    """It states a credential. An agent gets it without its words."""
+    topic: Said | None = None
+    place: float | None = None
+    """A topic's notes are ordered by this, and then by number."""
+    until: Said | None = None
+    """The last day that it holds, as in 2027-03-03."""
+    lapsed: bool = False
+    outdates: int | None = None
+    """The saved note that this one was marked against when it was said."""
+    kept: bool = False
+    """With `outdates`: the operator said to keep both."""
+    outdated_by: tuple[int, ...] = ()
+    """The later saved notes that may end this one, until the operator settles it."""
+    reason: Said | None = None
+    """Why it was retracted, or why that is proposed."""
     replaces: int | None = None
-    """An agent proposes it as the new text of this saved note."""
+    """It is proposed as the new text or topic of this saved note."""
     retracts: bool = False
     """With `replaces`: the proposal is to retract that note, whose text this repeats."""
+    left_as: LeftAs | None = None
+    """Why it is discarded, if it was not turned down."""
+    used_for: int | None = None
+    """The saved note that it was a replacement for, or the first draft of its split."""
+    split_into: int = 0

@@ -15,8 +15,12 @@ Act = Literal[
     "erased",
     "pinned",
     "unpinned",
-    "widened",  # it now applies everywhere
+    "widened",  # more of the operator's engagements or assistants read it
     "narrowed",
+    "filed",  # its topic or its place changed
+    "dated",  # its last day changed
+    "kept",  # it stands beside the note that it was marked against
+    "guarded",  # the operator said whether it is a secret
     "rendered",
 ]
 
@@ -45,9 +49,16 @@ def acts(before: Item | None, after: Item) -> list[Act]:
         else:
             done.append("saved" if after.state == "committed" else "discarded")
     if after.content != before.content:
-        done.append("updated")
+        done.append("updated")  # and with the text, all that is read from it
+    else:
+        done += ["dated"] if after.until != before.until else []
+        done += ["kept"] if after.kept != before.kept else []
+        if (after.secret, after.cleared) != (before.secret, before.cleared):
+            done.append("guarded")
+    if (after.topic, after.place) != (before.topic, before.place):
+        done.append("filed")
     if after.pinned != before.pinned:
         done.append("pinned" if after.pinned else "unpinned")
-    if after.about_me != before.about_me:
-        done.append("widened" if after.about_me else "narrowed")
+    if wider := after.about_me + after.everywhere - before.about_me - before.everywhere:
+        done.append("widened" if wider > 0 else "narrowed")
     return done

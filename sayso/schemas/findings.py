@@ -3,10 +3,11 @@
 Findings name versions and hold no words. They are recorded, so that replay needs no search.
 """
 
+from datetime import datetime
 from typing import NamedTuple
 
 from sayso.schemas.base import Frozen
-from sayso.schemas.intents import ListNotes, Recall
+from sayso.schemas.intents import Changes, ListNotes, Recall
 from sayso.schemas.records import Ref
 
 
@@ -25,7 +26,7 @@ class Described(NamedTuple):
     """What a change would put in, which can tell two candidates apart."""
 
 
-Quest = Recall | ListNotes | Neighbours | Described
+Quest = Recall | ListNotes | Changes | Neighbours | Described
 
 
 class Findings(Frozen):
@@ -41,11 +42,15 @@ class Findings(Frozen):
     """The one of `near`, in this engagement, that the draft plainly outdates."""
     rewords: Ref | None = None
     """A held note that the draft says again in other words."""
+    topic_of: Ref | None = None
+    """A saved note here that the draft plainly resembles, and whose topic it takes."""
     disagree: tuple[tuple[Ref, Ref], ...] = ()
     """Pairs of `best`, the later first."""
     earlier: tuple[Ref, ...] = ()
-    """Those of `best` that have since been changed or retracted. Set as they are loaded."""
+    """Past versions that search means to give. Loading drops any other that is not current."""
+    times: tuple[datetime, ...] = ()
+    """For `Changes`: when each of `best` was written. `near` has the versions that they changed."""
 
     @property
     def refs(self) -> set[Ref]:
-        return {*self.best, *self.near, *([self.rewords] if self.rewords else ())}
+        return {*self.best, *self.near, *filter(None, (self.rewords, self.topic_of))}

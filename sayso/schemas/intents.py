@@ -79,17 +79,21 @@ class Hold(Frozen):
     """Plainly meant as a note ("note: ..."), so it is never taken for a look-up."""
     confirmed: bool = False
     """The operator said yes to holding exactly this: it is no grant, look-up or repeat."""
+    topic: Said | None = None
+    place: float | None = None
 
 
 class ImportNotes(Frozen):
     verb: Literal["import_notes"] = "import_notes"
     notes: tuple[Said, ...]
     sources: tuple[Said | None, ...] = ()
-    """Empty, or one for each note."""
+    """Empty, or one for each note. So are the next two."""
+    topics: tuple[Said | None, ...] = ()
+    places: tuple[float | None, ...] = ()
 
 
 class Show(Frozen):
-    verb: Literal["show_held", "show_grants", "show_more", "show_brief", "help"]
+    verb: Literal["show_held", "show_grants", "show_more", "show_brief", "show_topics", "help"]
 
 
 class Commit(Frozen):
@@ -113,6 +117,7 @@ class Remove(Frozen):
     verb: Literal["discard_held", "retract_assertion"] = "discard_held"
     target: Target = Target()
     confirmed: bool = False
+    reason: Said | None = None
 
 
 class Restore(Frozen):
@@ -127,6 +132,8 @@ class Replace(Frozen):
     target: Target = Target(kind="outdated")
     draft: Target = Target()
     confirmed: bool = False
+    text: Said | None = None
+    """The operator's edit of the result, in place of the draft's text."""
 
 
 class Split(Frozen):
@@ -135,19 +142,56 @@ class Split(Frozen):
 
 
 class Flag(Frozen):
-    """Pin or unpin; apply everywhere, or only here."""
+    """Pin or unpin; apply everywhere, or only here; is a secret, or is none."""
 
-    verb: Literal["pin_assertion", "scope_assertion"]
+    verb: Literal["pin_assertion", "scope_assertion", "secret_assertion"]
     target: Target = Target()
     on: bool = True
 
 
+class File(Frozen):
+    """Put notes at the end of a topic, in the order named. With no topic, take them out."""
+
+    verb: Literal["file_assertion"] = "file_assertion"
+    target: Target = Target()
+    topic: Said | None = None
+
+
+class RenameTopic(Frozen):
+    verb: Literal["rename_topic"] = "rename_topic"
+    old: Said
+    new: Said
+
+
+class Expire(Frozen):
+    verb: Literal["expire_assertion"] = "expire_assertion"
+    target: Target = Target()
+    day: Said | None = None
+    """The last day that it holds, as said: "on Friday". With none, it no longer lapses."""
+
+
+class KeepBoth(Frozen):
+    """Settle a pair: the later note does not end the older. `target` is either, or both."""
+
+    verb: Literal["keep_both"] = "keep_both"
+    target: Target = Target()
+
+
+class Changes(Frozen):
+    verb: Literal["show_changes"] = "show_changes"
+    since: Said = ""
+    """The period, as said: "since last week", "today". Empty for "lately"."""
+    skip: int = 0
+
+
 class ProposeRevision(Frozen):
-    """New text for a saved note, or with none its retraction, held for the operator."""
+    """A saved note's new text or topic, or with neither its retraction, held for the operator."""
 
     verb: Literal["propose_revision"] = "propose_revision"
     target: Target
     text: Said | None = None
+    topic: Said | None = None
+    reason: Said | None = None
 
 
 class Undo(Frozen):
@@ -263,6 +307,11 @@ Command = Annotated[
     | Replace
     | Split
     | Flag
+    | File
+    | RenameTopic
+    | Expire
+    | KeepBoth
+    | Changes
     | ProposeRevision
     | Undo
     | Erase

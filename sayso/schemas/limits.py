@@ -8,6 +8,7 @@ FRAME_BYTES = 4 * 1024 * 1024
 ID_CHARS = 200
 NAME_CHARS = 100
 SOURCE_CHARS = 500
+TOPIC_CHARS = 100
 
 IMPORT_NOTES = 500
 IMPORT_BYTES = 200 * 1024
@@ -28,7 +29,7 @@ COMMANDS_PER_TURN = 20
 TRAY_SHOWN = 100
 NUMBERS_LISTED = 20
 ITEMS_PER_STEP = 2_000
-"""A command for "all" of a longer tray goes on in further steps, so that no transaction is long."""
+"""The most that one command can name, so that no transaction is long."""
 BRIEF_NOTES = 5_000
 RECALLED = 5
 LARGEST_NUMBER = 2**31 - 1

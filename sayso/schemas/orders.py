@@ -1,9 +1,17 @@
 """Commands without wording: the `text` of a turn whose form is "command". A public format."""
 
 from collections.abc import Callable
-from typing import Annotated, NamedTuple, Self
+from datetime import date
+from typing import Annotated, Any, NamedTuple, Self
 
-from pydantic import AfterValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    ConfigDict,
+    Field,
+    FiniteFloat,
+    ValidationError,
+    model_validator,
+)
 
 from sayso.schemas import intents as i
 from sayso.schemas import limits
@@ -19,6 +27,8 @@ def _storable(text: str) -> str:
 
 _Count = Annotated[int, Field(strict=True, ge=1, le=limits.LARGEST_NUMBER)]
 _Text = Annotated[str, Field(max_length=limits.TEXT_CHARS), AfterValidator(_storable)]
+_Topic = Annotated[str, Field(max_length=limits.TOPIC_CHARS), AfterValidator(_storable)]
+_Reason = Annotated[str, Field(max_length=limits.SOURCE_CHARS), AfterValidator(_storable)]
 
 
 class Named(Frozen):
@@ -36,6 +46,10 @@ class Order(Frozen):
     all: bool = False
     """In place of `items`: the tray, as far as `seen_seq` has seen it."""
     text: _Text | None = None
+    topic: _Topic | None = None
+    place: FiniteFloat | None = None
+    until: date | None = None
+    reason: _Reason | None = None
     on: bool = True
     turn: Annotated[Seq, Field(ge=1)] | None = None
     everything: bool = False
@@ -55,8 +69,8 @@ class Order(Frozen):
         ways = [way for way in ("items", "all", "turn", "everything") if way in form.takes.split()]
         if ways and len(given & set(ways)) != 1:
             raise ValueError(f"{self.verb} needs {' or '.join(ways)}, and only one of them")
-        if self.verb == "change_assertion" and self.text is None:
-            raise ValueError("change_assertion needs text")
+        if missing := set(form.needs.split()) - given:
+            raise ValueError(f"{self.verb} needs {min(missing)}")
         return self
 
     def command(self) -> i.Command:
@@ -71,13 +85,8 @@ class Order(Frozen):
         if (more := len(numbers) - limits.NUMBERS_LISTED) > 0:
             which += f" and {more} more"
         form = _FORMS[self.verb]
-        retracts = self.verb == "propose_revision" and self.text is None
-        other = retracts or not self.on or self.turn or self.option is not None
-        words = form.otherwise if other else form.words
-        option = (self.option or 0) + 1
-        return words.format(
-            *numbers, which=which or "all", text=self.text, turn=self.turn, option=option
-        )
+        words = form.words if isinstance(form.words, str) else form.words(self)
+        return words.format(*numbers, which=which or "all", **vars(self))
 
 
 def read_order(text: str) -> Order:
@@ -97,17 +106,43 @@ def _target(order: Order, part: slice = slice(None)) -> i.Target:
 
 class _Form(NamedTuple):
     takes: str
-    words: str
+    words: str | Callable[[Order], str]
     build: Callable[[Order], i.Command]
-    otherwise: str = ""
     items: int = 0
+    needs: str = ""
+
+
+def _flag(verb: Any, on: str, off: str) -> _Form:
+    return _Form(
+        "items on",
+        lambda o: on if o.on else off,
+        lambda o: i.Flag(verb=verb, target=_target(o), on=o.on),
+    )
+
+
+def _show(verb: Any, words: str) -> _Form:
+    return _Form("", words, lambda _: i.Show(verb=verb))
+
+
+def _proposal(order: Order) -> str:
+    if order.text:
+        return "Propose changing {which} to “{text}”"
+    return "Propose putting {which} under {topic}" if order.topic else "Propose retracting {which}"
 
 
 _FORMS = {
+    "add_knowledge": _Form(
+        "text topic place",
+        "{text}",
+        lambda o: i.Hold(text=(o.text or "").strip(), literal=True, topic=o.topic, place=o.place),
+        needs="text",
+    ),
     "commit_assertion": _Form("items all", "Save {which}", lambda o: i.Commit(target=_target(o))),
     "discard_held": _Form("items all", "Discard {which}", lambda o: i.Remove(target=_target(o))),
     "retract_assertion": _Form(
-        "items", "Retract {which}", lambda o: i.Remove(verb="retract_assertion", target=_target(o))
+        "items reason",
+        "Retract {which}",
+        lambda o: i.Remove(verb="retract_assertion", target=_target(o), reason=o.reason),
     ),
     "restore_assertion": _Form("items", "Restore {which}", lambda o: i.Restore(target=_target(o))),
     "change_assertion": _Form(
@@ -115,40 +150,55 @@ _FORMS = {
         "Change {which} to “{text}”",
         lambda o: i.Change(target=_target(o), edit=i.Edit(new=o.text or "", quoted=True)),
         items=1,
+        needs="text",
     ),
     "replace_assertion": _Form(
-        "items",
+        "items text",
         "Replace {0} with {1}",
-        lambda o: i.Replace(target=_target(o, slice(1)), draft=_target(o, slice(1, 2))),
+        lambda o: i.Replace(
+            target=_target(o, slice(1)),
+            draft=_target(o, slice(1, 2)),
+            text=o.text and o.text.strip(),
+        ),
         items=2,
     ),
+    "keep_both": _Form("items", "Keep both ({which})", lambda o: i.KeepBoth(target=_target(o))),
     "split_assertion": _Form(
         "items", "Split {which}", lambda o: i.Split(target=_target(o)), items=1
     ),
-    "pin_assertion": _Form(
-        "items on",
-        "Pin {which}",
-        lambda o: i.Flag(verb="pin_assertion", target=_target(o), on=o.on),
-        "Unpin {which}",
+    "pin_assertion": _flag("pin_assertion", "Pin {which}", "Unpin {which}"),
+    "scope_assertion": _flag(
+        "scope_assertion", "Make {which} apply everywhere", "Make {which} apply only here"
     ),
-    "scope_assertion": _Form(
-        "items on",
-        "Make {which} apply everywhere",
-        lambda o: i.Flag(verb="scope_assertion", target=_target(o), on=o.on),
-        "Make {which} apply only here",
+    "secret_assertion": _flag("secret_assertion", "{which} is a secret", "{which} is no secret"),
+    "file_assertion": _Form(
+        "items topic",
+        lambda o: "Put {which} under {topic}" if o.topic else "Take {which} out of its topic",
+        lambda o: i.File(target=_target(o), topic=o.topic),
+    ),
+    "rename_topic": _Form(
+        "topic text",
+        "Rename {topic} to {text}",
+        lambda o: i.RenameTopic(old=o.topic or "", new=o.text or ""),
+        needs="topic text",
+    ),
+    "expire_assertion": _Form(
+        "items until",
+        lambda o: "{which} holds until {until}" if o.until else "{which} does not expire",
+        lambda o: i.Expire(target=_target(o), day=o.until.isoformat() if o.until else None),
     ),
     "propose_revision": _Form(
-        "items text",
-        "Propose changing {which} to “{text}”",
-        lambda o: i.ProposeRevision(target=_target(o), text=o.text and o.text.strip()),
-        "Propose retracting {which}",
+        "items text topic reason",
+        _proposal,
+        lambda o: i.ProposeRevision(
+            target=_target(o), text=o.text and o.text.strip(), topic=o.topic, reason=o.reason
+        ),
         items=1,
     ),
     "erase": _Form(
         "items turn everything",
-        "Erase {which} for good",
+        lambda o: "Erase turn {turn} for good" if o.turn else "Erase {which} for good",
         lambda o: i.Erase(target=_target(o), turn=o.turn, everything=o.everything),
-        "Erase turn {turn} for good",
     ),
     "revoke_delegation": _Form("items", "Revoke {which}", lambda o: i.Revoke(target=_target(o))),
     "history": _Form(
@@ -156,13 +206,17 @@ _FORMS = {
     ),
     "undo": _Form("", "Undo", lambda _: i.Undo()),
     "affirm": _Form(
-        "option", "Yes", lambda o: i.Affirm(bare=False, option=o.option), "Choose option {option}"
+        "option",
+        lambda o: "Yes" if o.option is None else f"Choose option {o.option + 1}",
+        lambda o: i.Affirm(bare=False, option=o.option),
     ),
     "decline": _Form("", "No", lambda _: i.Decline()),
     "list_notes": _Form(
         "states text", "List notes", lambda o: i.ListNotes(states=o.states, about=o.text or "")
     ),
-    "show_more": _Form("", "More", lambda _: i.Show(verb="show_more")),
-    "show_held": _Form("", "Show held items", lambda _: i.Show(verb="show_held")),
+    "show_changes": _Form("text", "What changed?", lambda o: i.Changes(since=o.text or "")),
+    "show_topics": _show("show_topics", "Show topics"),
+    "show_more": _show("show_more", "More"),
+    "show_held": _show("show_held", "Show held items"),
     "render": _Form("", "Make a brief", lambda _: i.Render()),
 }

@@ -1,9 +1,10 @@
 """What the record holds about an assertion, and how clients read it."""
 
 from datetime import datetime
-from typing import NamedTuple
+from operator import attrgetter
+from typing import Any, NamedTuple
 
-from sayso.schemas.base import ActorKind, Card, Dated, Frozen, Grant, ItemState, Kind, Said
+from sayso.schemas.base import ActorKind, Card, Dated, Frozen, Grant, ItemState, Kind, LeftAs, Said
 
 
 class Ref(NamedTuple):
@@ -15,9 +16,11 @@ class Ref(NamedTuple):
 
 
 class Item(NamedTuple):
-    """The latest version of an assertion.
+    """The latest version of an assertion. `Card` explains the fields that it shares.
 
-    A tuple, not a model: every turn loads a tray of them, and none leaves its process.
+    Cards and rows are made from it by name, so a new field goes here, in `VersionRow` and a
+    migration, and in `Card` if clients see it. It is a tuple because every turn loads a tray of
+    them, and none leaves its process.
     """
 
     engagement_id: int
@@ -28,21 +31,36 @@ class Item(NamedTuple):
     seq: int
     client: str
     said_at: datetime
-    about_me: bool = False
     proposed_by: str | None = None
     imported_as: int | None = None
-    grant: Grant | None = None
-    engagement: str | None = None
-    """Its engagement's name, loaded with grants and recalled notes, which may be from another."""
     source: str | None = None
-    dates: tuple[Dated, ...] = ()
     pinned: bool = False
+    about_me: bool = False
+    everywhere: bool = False
     secret: bool = False
+    cleared: bool = False
+    """The operator said that these words are no secret."""
+    topic: str | None = None
+    place: float | None = None
+    until: str | None = None
+    outdates: int | None = None
+    kept: bool = False
+    reason: str | None = None
     replaces: int | None = None
     retracts: bool = False
+    left_as: LeftAs | None = None
+    used_for: int | None = None
+    split_into: int = 0
     origin: int | None = None
-    """The item that this version's text was taken from, by a split, a replacement or a proposal
-    to retract. Erasing follows it."""
+    """The item that this version's text was taken from, by a split, a replacement or a proposal.
+    Erasing follows it."""
+    # The fields above are columns as they stand. These two are converted.
+    grant: Grant | None = None
+    dates: tuple[Dated, ...] = ()
+    # These are not stored.
+    engagement: str | None = None
+    lapsed: bool = False
+    outdated_by: tuple[int, ...] = ()
 
     @property
     def kind(self) -> Kind:
@@ -54,21 +72,18 @@ class Item(NamedTuple):
 
     @property
     def card(self) -> Card:
-        return Card(
-            display_number=self.number,
-            kind=self.kind,
-            content=self.content,
-            version=self.version,
-            grant=self.grant,
-            proposed_by=self.proposed_by,
-            source=self.source,
-            dates=self.dates,
-            pinned=self.pinned,
-            everywhere=self.about_me,
-            secret=self.secret,
-            replaces=self.replaces,
-            retracts=self.retracts,
-        )
+        shown = dict(zip(SHOWN, _shown(self), strict=True))
+        return Card(display_number=self.number, kind=self.kind, **shown)
+
+
+COLUMNS = Item._fields[: Item._fields.index("grant")]
+SHOWN = tuple(name for name in Item._fields if name in Card.model_fields)
+_shown = attrgetter(*SHOWN)
+
+FILING = ("topic", "until", "reason")
+"""Words that every version stores anew. Their order is a stored format."""
+NO_WORDS: dict[str, Any] = {"content": "", "source": None, "dates": (), **dict.fromkeys(FILING)}
+"""An item or a card without people's words, and without what was worked out from them."""
 
 
 class Marks(NamedTuple):
@@ -76,6 +91,7 @@ class Marks(NamedTuple):
 
     dates: tuple[Dated, ...] = ()
     secret: bool = False
+    until: str | None = None
 
 
 class Write(NamedTuple):
@@ -99,6 +115,9 @@ class Version(Frozen):
     state: ItemState
     content: Said
     source: Said | None = None
+    topic: Said | None = None
+    until: Said | None = None
+    reason: Said | None = None
     was_revision_of: int | None
     actor_kind: ActorKind
     actor_name: str
@@ -111,10 +130,12 @@ class Version(Frozen):
 
 class Assertion(Card):
     state: ItemState
-    about_me: bool = False
+    engagement: str | None = None
+    """Given only for another engagement's note."""
     versions: tuple[Version, ...]
 
 
 class AssertionPage(Frozen):
     assertions: tuple[Assertion, ...]
     next: int | None
+    mark: str | None = None

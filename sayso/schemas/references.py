@@ -4,25 +4,27 @@ This is a stored format: what a reference names, and how each style shows it, ne
 """
 
 import re
+from datetime import date
 from typing import Literal, NamedTuple
 
 from sayso.schemas.base import Dated
 
 ERASED = "[erased]"
+WITHHELD = "[withheld]"
 EXCERPT_CHARS = 300
 
 # Noncharacters: no name can hold them.
 OPEN, CLOSE = "\ufdd0", "\ufdd1"
 REFERENCE = re.compile(
-    rf"{OPEN}(?P<place>[tsv]\d{{1,18}}\.\d{{1,18}}\.\d{{1,9}})\.(?P<index>\d+)(?P<style>[qed]?){CLOSE}"
+    rf"{OPEN}(?P<place>[tsvf]\d{{1,18}}\.\d{{1,18}}\.\d{{1,9}})\.(?P<index>\d+)(?P<style>[qedy]?){CLOSE}"
 )
 
 
 class Place(NamedTuple):
-    """A row that holds words: a turn (its text), a step (its `words`), or a version (its content,
-    its source, and then its dates)."""
+    """A row that holds words: a turn (its text), a step (its `words`), a version (its content,
+    its source, and then its dates), or a version's filing (`records.FILING`)."""
 
-    table: Literal["t", "s", "v"]
+    table: Literal["t", "s", "v", "f"]
     engagement_id: int
     seq_or_number: int
     step_or_version: int = 0
@@ -34,7 +36,7 @@ class Place(NamedTuple):
 def show(text: str, style: str) -> str:
     """Words in a style, or a reference that asks for the style."""
     if REFERENCE.fullmatch(text):
-        return f"{text[:-1].rstrip('qed')}{style}{CLOSE}"
+        return f"{text[:-1].rstrip('qedy')}{style}{CLOSE}"
     return styled(text, style)
 
 
@@ -43,6 +45,8 @@ def show_day(day: Dated) -> str:
 
 
 def styled(text: str, style: str) -> str:
+    if style == "y":
+        return in_full(date.fromisoformat(text))
     if style == "q":
         return "\n    ".join(text.splitlines())
     line = " ".join(text.splitlines())
@@ -50,4 +54,8 @@ def styled(text: str, style: str) -> str:
 
 
 def styled_day(day: Dated) -> str:
-    return f"{styled(day.words, 'e')} ({day.date.day} {day.date:%B} {day.date.year})"
+    return f"{styled(day.words, 'e')} ({in_full(day.date)})"
+
+
+def in_full(day: date) -> str:
+    return f"{day.day} {day:%B} {day.year}"

@@ -1,7 +1,9 @@
 """The frames that clients receive."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import Field
 
 from sayso.schemas.base import Card, Frozen, ItemState, Outcome, QuestionKind, Said, Verb
 
@@ -32,6 +34,61 @@ class Written(Card):
     state: ItemState
 
 
+class Change(Frozen):
+    """A version that added a note to what is saved, reworded it, or ended it."""
+
+    kind: Literal["added", "changed", "ended"]
+    note: Sourced
+    before: Said | None = None
+    at: datetime
+
+
+class TopicCount(Frozen):
+    name: Said
+    notes: int
+    """How many saved notes it has."""
+
+
+class Shown(Card):
+    state: ItemState = "committed"
+    engagement: str | None = None
+    said_at: datetime | None = None
+    earlier: bool = False
+    may_be_outdated: bool = False
+
+
+class TextPart(Frozen):
+    type: Literal["text"] = "text"
+    text: str
+
+
+Role = Literal[
+    "written", "tray", "drafts", "listed", "recalled", "related", "unsure", "grants", "asked"
+]
+
+
+class NotesPart(Frozen):
+    type: Literal["notes"] = "notes"
+    role: Role
+    heading: str | None = None
+    cards: tuple[Shown, ...] = ()
+    numbers: tuple[int, ...] = ()
+    """In place of `cards`, for those that the reply has in `written` or, as the tray, in `held`."""
+    more: int = 0
+
+
+class ChangePart(Frozen):
+    type: Literal["change"] = "change"
+    label: str | None = None
+    number: int
+    engagement: str
+    before: Said | None = None
+    after: Said | None = None
+
+
+Part = Annotated[TextPart | NotesPart | ChangePart, Field(discriminator="type")]
+
+
 class Erasure(Frozen):
     """What a turn erased. Any earlier reply, card or brief may have lost words by it."""
 
@@ -47,6 +104,10 @@ class Prompt(Frozen):
     numbers: tuple[int, ...] = ()
     before: Said | None = None
     after: Said | None = None
+    lost: Said | None = None
+    """The words of `before` that a replacement would drop."""
+    draft: int | None = None
+    """The item whose words a replacement would put in."""
     options: tuple[Said, ...] = ()
     verb: Verb | None = None
     """What a yes, or the chosen option, would run."""
@@ -73,11 +134,19 @@ class Reply(Frozen):
     intent: Verb
     outcome: Outcome
     companion_message: str
+    parts: tuple[Part, ...] = ()
+    """The message in pieces, for a client that draws cards. Empty if it is only sentences."""
     held: tuple[Card, ...] = ()
     held_total: int
     recalled: tuple[Recollection, ...] = ()
     related: tuple[Related, ...] = ()
     """Saved notes near a new draft, or near a question without answering it."""
+    unsure: bool = False
+    """Nothing surely answers the question, and `related` has the closest."""
+    drafts: tuple[Card, ...] = ()
+    """Held notes that may answer it."""
+    changes: tuple[Change, ...] = ()
+    topics: tuple[TopicCount, ...] = ()
     listed: tuple[Entry, ...] = ()
     listed_total: int = 0
     more: int = 0
@@ -91,6 +160,8 @@ class Reply(Frozen):
     """The version of the brief that this turn made."""
     imported: ImportCount | None = None
     erased: Erasure | None = None
+    withheld: bool = False
+    """It quotes a secret, whose words this reader, an agent, is not given."""
     mark: str | None = None
     """Opaque. A record that has this mark has this reply and all before it."""
 
@@ -153,6 +224,8 @@ class Overview(Frozen):
 
     type: Literal["overview"] = "overview"
     waiting: int
+    unsettled: int = 0
+    """Pairs of saved notes that wait in Review."""
     engagements: tuple[Engagement, ...]
     grants: str
     """Opaque. It changes when any grant does."""

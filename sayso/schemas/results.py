@@ -9,7 +9,7 @@ from pydantic import Field
 from sayso.schemas import limits
 from sayso.schemas.base import ActorKind, Card, Frozen, ItemState, Outcome, Said, Topic, Verb
 from sayso.schemas.claims import Act, Claim
-from sayso.schemas.replies import Entry, Prompt, Recollection, Related, Sourced
+from sayso.schemas.replies import Change, Entry, Prompt, Recollection, Related, Sourced, TopicCount
 
 DRAFTS_WAITING = 200
 """The most that one agent may have waiting in an engagement."""
@@ -68,6 +68,7 @@ class Held(Happening):
     related: tuple[Related, ...] = ()
     rewords: Card | None = None
     """A waiting draft that says much the same."""
+    machine_credential: bool = False
 
     @property
     def claims(self) -> tuple[Claim, ...]:
@@ -90,7 +91,7 @@ class Imported(Happening):
     held: int
     known: int
     secret: tuple[int, ...] = ()
-    """Those that look like credentials."""
+    """Those that look like machine credentials."""
 
     @property
     def claims(self) -> tuple[Claim, ...]:
@@ -122,7 +123,7 @@ class Settled(Several):
     type: Literal["settled"] = "settled"
     state: Literal["committed", "discarded", "retracted"]
     secret: tuple[int, ...] = ()
-    """Those saved that look like credentials, listed or not."""
+    """Those saved that look like machine credentials, listed or not."""
 
     @property
     def act(self) -> Act:
@@ -150,7 +151,7 @@ class Restored(Several):
 
 class Flagged(Several):
     type: Literal["flagged"] = "flagged"
-    how: Literal["pinned", "unpinned", "widened", "narrowed"]
+    how: Literal["pinned", "unpinned", "widened", "narrowed", "filed", "dated", "kept", "guarded"]
     states: tuple[ItemState, ...]
     """Of each card."""
 
@@ -178,6 +179,9 @@ class Erased(Several):
     """How many turns lost their text."""
     kept: tuple[Holder, ...] = ()
     """Other notes that have the same words: the first NUMBERS_LISTED."""
+    left: tuple[Literal["rows", "log", "reader"], ...] = ()
+    """What keeps the words in PostgreSQL's files: tables that Sayso may not rewrite, a
+    write-ahead log that it cannot remove, or for now a long transaction."""
     redactions: str = ""
     """A digest of the rows of `redactions` that it added, which puts them in the chain."""
 
@@ -244,14 +248,34 @@ class Rendered(Happening):
         return None if self.unasked else "rendered"
 
 
-class Undone(Report):
-    """The events that follow reverse an earlier turn."""
-
-    type: Literal["undone"] = "undone"
+class Aside(Report):
+    """A remark that leaves the outcome to the turn's other events."""
 
     @property
     def outcome(self) -> None:
         return None
+
+
+class Undone(Aside):
+    """The events before it reverse an earlier turn."""
+
+    type: Literal["undone"] = "undone"
+
+
+class Unsettled(Aside):
+    """Notes were saved that may outdate earlier ones."""
+
+    type: Literal["unsettled"] = "unsettled"
+    older: tuple[Card, ...]
+    """The first NUMBERS_LISTED, each with its `outdated_by`."""
+    count: int
+
+
+class HiddenText(Aside):
+    """The turn had characters that no screen shows. They were left out, or it was refused."""
+
+    type: Literal["hidden_text"] = "hidden_text"
+    kinds: tuple[str, ...]
 
 
 class Repeated(Report):
@@ -272,6 +296,8 @@ class Planned(Frozen):
     """As they stand now: the first NUMBERS_LISTED of those that exist."""
     count: int = 1
     after: Said | None = None
+    to: Said | None = None
+    """The topic or the last day that they would get."""
     goes_on: bool = False
     """There are more than were counted."""
 
@@ -314,6 +340,12 @@ Reason = Literal[
     "request_waits",
     "too_many_waiting",
     "turned_down",
+    "hidden_text",
+    "is_a_secret",
+    "no_topic",
+    "bad_topic",
+    "no_day",
+    "no_pair",
     "missing",
     "already_held",
     "already_committed",
@@ -393,6 +425,28 @@ class NotesListed(Report):
     more: int
     states: tuple[ItemState, ...]
     filtered: bool
+    topics_at: tuple[int, ...] = ()
+    """Where each topic's entries start, if the list is grouped."""
+
+    @property
+    def outcome(self) -> Outcome:
+        return "listed"
+
+
+class TopicsListed(Report):
+    type: Literal["topics_listed"] = "topics_listed"
+    topics: tuple[TopicCount, ...]
+    more: int = 0
+
+    @property
+    def outcome(self) -> Outcome:
+        return "listed"
+
+
+class ChangesListed(Report):
+    type: Literal["changes_listed"] = "changes_listed"
+    changes: tuple[Change, ...]
+    more: int = 0
 
     @property
     def outcome(self) -> Outcome:
@@ -413,6 +467,7 @@ class BriefShown(Report):
     version: int
     notes: tuple[Sourced, ...]
     total: int
+    topics_at: tuple[int, ...] = ()
 
 
 class Recalled(Report):
@@ -443,6 +498,10 @@ class Moment(Frozen):
     source: Said | None = None
     pinned: bool = False
     about_me: bool = False
+    everywhere: bool = False
+    topic: Said | None = None
+    until: Said | None = None
+    reason: Said | None = None
 
 
 class Traced(Report):
@@ -481,6 +540,10 @@ Event = Annotated[
     | Flagged
     | Erased
     | Undone
+    | Unsettled
+    | HiddenText
+    | TopicsListed
+    | ChangesListed
     | Updated
     | Revoked
     | Rendered

@@ -48,11 +48,15 @@ class Focus(Frozen):
     """What this reply listed or recalled, in order."""
     named: tuple[int, ...] = ()
     """Any other items that it spoke of."""
+    unheld: Said | None = None
+    """The turn's own words, if they were taken for talk or a question: "save that" offers them."""
     # These outlast a reply.
     more: Command | None = None
     nearby: Nearby | None = None
     wrote: tuple[int, ...] = ()
     """The turns that "undo" would reverse, the latest last."""
+    met: tuple[tuple[int, ...], ...] = ()
+    """The drafts that each of this client's last three turns held or showed."""
 
 
 class StepResult(Frozen):

@@ -75,12 +75,16 @@ Form = Literal["speech", "note", "query", "import", "command"]
 """How `text` is read. Speech is classified; a note is held and a query recalled as they stand;
 an import is a JSON array of notes to hold; a command is an `Order` in JSON."""
 
-_IMPORT_SHAPE = 'the text of an import is a JSON array of strings or of {"text", "source"}'
+_IMPORT_SHAPE = (
+    'the text of an import is a JSON array of strings or of {"text", "source", "topic", "place"}'
+)
 
 
 class ImportedNote(NamedTuple):
     text: str
     source: str | None = None
+    topic: str | None = None
+    place: float | None = None
 
 
 def imported_notes(text: str) -> tuple[ImportedNote, ...]:
@@ -98,21 +102,21 @@ def imported_notes(text: str) -> tuple[ImportedNote, ...]:
     for position, note in enumerate(notes, 1):
         try:
             _within_limit(_storable(note.text))
-            if note.source is not None and len(_storable(note.source)) > limits.SOURCE_CHARS:
-                raise ValueError(f"has a source of over {limits.SOURCE_CHARS} characters")
+            for name, most in (("source", limits.SOURCE_CHARS), ("topic", limits.TOPIC_CHARS)):
+                if (given := getattr(note, name)) and len(_storable(given)) > most:
+                    raise ValueError(f"has a {name} of over {most} characters")
         except ValueError as fault:
             raise ValueError(f"note {position} {fault}") from None
     return notes
 
 
 def _imported_note(member: object) -> ImportedNote:
-    match member:
-        case str(text):
-            return ImportedNote(text)
-        case {"text": str(text), "source": str(source)}:
-            return ImportedNote(text, source or None)
-        case {"text": str(text), **rest} if rest.get("source") is None:
-            return ImportedNote(text)
+    fields = member if isinstance(member, dict) else {"text": member}
+    match list(map(fields.get, ImportedNote._fields)):
+        case [str(text), str() | None as source, str() | None as topic, place] if place is None or (
+            isinstance(place, int | float) and abs(place) < 2**53
+        ):
+            return ImportedNote(text, source or None, topic or None, place)
     raise ValueError(_IMPORT_SHAPE)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any
 
 from sayso.handlers.step import Verdict
@@ -12,14 +13,19 @@ from sayso.schemas.steps import StepResult
 from sayso.store import chain, codec, results
 from sayso.store.citations import Citations
 from sayso.store.database import Connection
-from sayso.store.items import dates_json, item_row, terms
+from sayso.store.items import ITEM_COLUMNS, columns, item_row
 from sayso.store.jobs import Job
 from sayso.store.rows import BriefRow, StepRow, VersionRow
 from sayso.store.sql import sql
 
-RULES = 2
+RULES = 3
 """Stored with each step. Raise it in a release whose handlers decide any step otherwise: replay
 then takes the earlier steps as they were recorded."""
+
+_APPEND = sql("append_steps").format(
+    every_column=", ".join(f"{name} = excluded.{name}" for name in ITEM_COLUMNS)
+)
+_text = attrgetter("content", "source", "dates")
 
 
 @dataclass(slots=True)
@@ -27,7 +33,7 @@ class Batch:
     steps: list[StepRow] = field(default_factory=list)
     versions: list[VersionRow] = field(default_factory=list)
     briefs: list[BriefRow] = field(default_factory=list)
-    items: list[tuple[Any, ...]] = field(default_factory=list)
+    items: list[dict[str, Any]] = field(default_factory=list)
     clients: list[tuple[int, str, str]] = field(default_factory=list)
     moves: list[tuple[Any, ...]] = field(default_factory=list)
 
@@ -78,7 +84,7 @@ class Batch:
     async def append(self, db: Connection, outbox: Sequence[tuple[str, str]] = ()) -> list[int]:
         """Gives the ids of the outbox rows."""
         enqueued: list[int] = await db.fetchval(
-            sql("append_steps"),
+            _APPEND,
             *(self.steps, self.versions, self.briefs, self.items, self.clients),
             [stream for stream, _ in outbox],
             [body for _, body in outbox],
@@ -103,44 +109,23 @@ def _step_result(job: Job, verdict: Verdict) -> StepResult:
 
 
 def _version_row(job: Job, write: Write) -> VersionRow:
-    item = write.item
+    item, dispatch = write.item, job.dispatch
+    fields = columns(item) | {
+        "was_revision_of": item.version - 1 or None,
+        "actor_kind": write.actor_kind,
+        "actor_name": write.actor_name,
+        "authority": list(write.authority) if write.authority else None,
+        "cause_id": dispatch.engagement_id,
+        "seq": dispatch.seq,
+        "step": dispatch.step,
+        "created_at": job.now,
+    }
     before = job.state.items.get(item.number)
     # What is written in another engagement is a grant's withdrawal.
-    unchanged = item.engagement_id != job.state.engagement_id or (
-        before is not None
-        and (before.content, before.source, before.dates) == (item.content, item.source, item.dates)
-    )
-    words = (None, None, None) if unchanged else (item.content, item.source, dates_json(item.dates))
-    capability, scope, approval_mode = terms(item)
-    return VersionRow(
-        engagement_id=item.engagement_id,
-        number=item.number,
-        version=item.version,
-        was_revision_of=item.version - 1 or None,
-        kind=item.kind,
-        state=item.state,
-        content=words[0],
-        about_me=item.about_me,
-        capability=capability,
-        scope=scope,
-        approval_mode=approval_mode,
-        actor_kind=write.actor_kind,
-        actor_name=write.actor_name,
-        authority=list(write.authority) if write.authority else None,
-        cause_id=job.dispatch.engagement_id,
-        seq=job.dispatch.seq,
-        step=job.dispatch.step,
-        created_at=job.now,
-        digest=chain.text_digest(job.turn.salt, *words),
-        said_at=item.said_at,
-        source=words[1],
-        dates=words[2],
-        pinned=item.pinned,
-        secret=item.secret,
-        replaces=item.replaces,
-        retracts=item.retracts,
-        origin=item.origin,
-    )
+    if item.engagement_id != dispatch.engagement_id or (before and _text(before) == _text(item)):
+        fields |= {"content": None, "source": None, "dates": None}
+    row = VersionRow._make(map(fields.get, VersionRow._fields))
+    return row._replace(digest=chain.version_digest(job.turn.salt, row))
 
 
 def _brief_row(job: Job, brief: Brief) -> BriefRow:

@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 
+from sayso.schemas.records import FILING
 from sayso.store.rows import BriefRow, RedactionRow, StepRow, TurnRow, VersionRow
 
 SALT_BYTES = 16
@@ -17,6 +18,9 @@ SALT_BYTES = 16
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
 _AS_IN_FORMAT_1 = (1, 1, "UTC", False)
+_SINCE_FORMAT_3 = VersionRow._fields[VersionRow._fields.index("everywhere") :]
+_BY_NAME = [name for name in _SINCE_FORMAT_3 if name not in FILING]
+"""Covered unless they are null, so that a later column leaves earlier hashes as they are."""
 
 
 def digest(salt: bytes, *texts: str) -> bytes:
@@ -34,13 +38,16 @@ def step_digest(
     return digest(salt, intent, result, *rest)
 
 
-def text_digest(
-    salt: bytes, content: str | None, source: str | None = None, dates: str | None = None
-) -> bytes | None:
-    """Of a version or a brief."""
-    if source is None and dates is None:
-        return None if content is None else digest(salt, content)
-    return digest(salt, content or "", source or "", dates or "")
+def text_digest(salt: bytes, content: str | None) -> bytes | None:
+    return None if content is None else digest(salt, content)
+
+
+def version_digest(salt: bytes, v: VersionRow) -> bytes | None:
+    if v.topic or v.until or v.reason:
+        return digest(salt, json.dumps((v.content, v.source, v.dates, v.topic, v.until, v.reason)))
+    if v.source is None and v.dates is None:
+        return text_digest(salt, v.content)
+    return digest(salt, v.content or "", v.source or "", v.dates or "")
 
 
 def redactions_digest(rows: Iterable[RedactionRow]) -> str:
@@ -78,11 +85,13 @@ def seal(step_hash: bytes, body: str) -> bytes:
 
 def _version(v: VersionRow) -> tuple[object, ...]:
     added = v.said_at and _micros(v.said_at), v.pinned, v.secret, v.replaces, v.retracts, v.origin
+    by_name = {name: value for name in _BY_NAME if (value := getattr(v, name)) is not None}
     return (
         (v.engagement_id, v.number, v.version, v.was_revision_of, v.kind, v.state, v.about_me),
         (v.capability, v.scope, v.approval_mode, v.actor_kind, v.actor_name, v.authority),
         (v.digest and v.digest.hex(), _micros(v.created_at)),
         *(added if any(added) else ()),
+        *([by_name] if by_name else ()),
     )
 
 

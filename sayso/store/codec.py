@@ -1,7 +1,7 @@
 """The one way in and out for the JSON that the record stores.
 
-Format 1 has every field, and people's words in place. Format 2 has a reference for each text, and
-leaves out a field that has its default. So to change a default, or a field's name or meaning,
+Format 1 has every field, and people's words in place. Later ones have a reference for each text,
+and leave out a field that has its default. So to change a default, or a field's name or meaning,
 raise FORMAT and add an upcast from the format before.
 """
 
@@ -14,9 +14,10 @@ from pydantic import BaseModel
 from pydantic_core import from_json, to_json
 
 from sayso.schemas.base import PEOPLES_WORDS, Card, Dated
+from sayso.schemas.records import FILING
 from sayso.schemas.references import OPEN, Place
 
-FORMAT = 2
+FORMAT = 3
 
 Document = dict[str, Any]
 Model = TypeVar("Model", bound=BaseModel)
@@ -55,6 +56,9 @@ def encode_card(card: Card, place: Place | None) -> Document:
         if card.dates:
             days = enumerate(card.dates, 2)
             document["dates"] = [_day(place.reference(index), day) for index, day in days]
+        for index, name in enumerate(FILING):
+            if name in document:
+                document[name] = place._replace(table="f").reference(index)
     return document
 
 
@@ -64,7 +68,6 @@ def dumps(document: Document) -> str:
 
 def read(model: type[Model], stored: str) -> Model:
     """Of any format. References stay references: `Words.read` looks them up."""
-    # No upcast is needed yet: format 2 dropped only fields that a model ignores.
     return model.model_validate_json(stored)
 
 
@@ -80,7 +83,8 @@ def _encode(value: Any, citing: Citing | None, said: bool) -> Any:
         return [_encode(member, citing, said) for member in value]
     if citing and type(value) is Dated:
         return _day(citing.reference(value.model_dump_json()), value)
-    return encode(value, citing) if isinstance(value, BaseModel) else value
+    # Asking for the attribute is several times quicker than isinstance on a model.
+    return encode(value, citing) if hasattr(value, "__pydantic_fields__") else value
 
 
 def _day(reference: str, day: Dated) -> Document:

@@ -2,21 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime
+from datetime import date, datetime
 from functools import partial
 from typing import Any
 
 from sayso.handlers.needs import Needs
-from sayso.handlers.state import Speaker, State
+from sayso.handlers.state import Speaker, State, day_of
 from sayso.handlers.step import needs
-from sayso.language.dates import mentioned
+from sayso.language.dates import mentioned, until
 from sayso.language.secrets import looks_secret
 from sayso.schemas import limits
 from sayso.schemas.findings import Findings
-from sayso.schemas.intents import Dispatch, Recall
+from sayso.schemas.intents import Converse, Dispatch, Recall
 from sayso.schemas.records import Item, Marks, Ref
 from sayso.schemas.steps import Focus, StepResult
-from sayso.store import codec
+from sayso.store import codec, items
 from sayso.store.database import Connection
 from sayso.store.items import item_from
 from sayso.store.jobs import Job
@@ -25,10 +25,13 @@ from sayso.store.rows import TurnRow
 from sayso.store.sql import sql
 
 _NO_FOCUS = Focus()
+_NOTHING = Converse()
 
 
 def read_marks(text: str, now: datetime, zone: str) -> Marks:
-    return Marks(mentioned(text, now, zone), looks_secret(text))
+    last = until(text, date.fromisoformat(day_of(now, zone)))
+    days = mentioned(text, now, zone)
+    return Marks(days, looks_secret(text), last.isoformat() if last else None)
 
 
 async def claim(db: Connection, steps: Iterable[Dispatch]) -> list[Job]:
@@ -45,6 +48,8 @@ async def claim(db: Connection, steps: Iterable[Dispatch]) -> list[Job]:
             seq=turn.seq,
             speaker=speaker,
             marks=partial(read_marks, now=turn.received_at, zone=turn.time_zone),
+            today=day_of(turn.received_at, turn.time_zone),
+            words=turn.text if turn.form == "speech" and speaker.kind == "human" else "",
             last_number=row["last_number"],
             held_notes=row["held_notes"],
             last_brief=row["last_brief"],
@@ -68,16 +73,18 @@ async def claim(db: Connection, steps: Iterable[Dispatch]) -> list[Job]:
     return jobs
 
 
-async def load_items(db: Connection, jobs: Sequence[Job]) -> None:
-    """Each job's own engagement: as much of it as the command needs."""
-    wanted = [(job.state, needs(job.state, job.command)) for job in jobs]
+async def load_items(db: Connection, jobs: Sequence[Job], *, failing: bool = False) -> None:
+    """Each job's own engagement: as much of it as the command needs. A step that is `failing`
+    gets the least, since loading may be what fails."""
+    wanted = [(job.state, needs(job.state, _NOTHING if failing else job.command)) for job in jobs]
     await _load(db, wanted, with_tray=True)
-    if later := [(state, need.later(state)) for state, need in wanted if need.later]:
+    further = ((state, need.later(state)) for state, need in wanted if need.later)
+    if later := [(state, need) for state, need in further if need != Needs()]:
         await _load(db, later, with_tray=False)
 
 
 async def _load(db: Connection, wanted: Sequence[tuple[State, Needs]], *, with_tray: bool) -> None:
-    heads, spans, texts = (list[tuple[int, ...]]() for _ in range(3))
+    heads, spans, texts, older = (list[tuple[int, ...]]() for _ in range(4))
     for state, need in wanted:
         own = state.engagement_id
         await load_rare(db, state, need)
@@ -85,8 +92,9 @@ async def _load(db: Connection, wanted: Sequence[tuple[State, Needs]], *, with_t
         spans += [(own, number, number) for number in need.numbers]
         spans += [(own, low, high) for low, high in _clip(need.ranges, state.last_number)]
         texts += [(own, mark) for mark in need.fingerprints]
+        older += [(own, number) for number in need.older(state)]
     states = {state.engagement_id: state for state, _ in wanted}
-    arrays = _columns(heads, 2) + _columns(spans, 3) + _columns(texts, 2)
+    arrays = _columns(heads, 2) + _columns(spans, 3) + _columns(texts, 2) + _columns(older, 2)
     for row in await db.fetch(sql("load_items"), *arrays):
         state = states[row["engagement_id"]]
         if row["number"] not in state.items:
@@ -98,7 +106,7 @@ async def lock_shared_grants(db: Connection, jobs: Sequence[Job]) -> dict[str, l
     shared: dict[str, list[Item]] = defaultdict(list)
     if operators := list({job.operator for job in jobs if job.has_shared_grants}):
         for row in await db.fetch(sql("lock_shared_grants"), operators):
-            shared[row["operator"]].append(item_from(row, row["engagement"]))
+            shared[row["operator"]].append(item_from(row))
         # Read after the lock, so that the record's times order acts and revocations truly.
         now = await db.fetchval("SELECT clock_timestamp()")
         for job in jobs:
@@ -111,31 +119,28 @@ async def load_found(db: Connection, jobs: Sequence[Job], found: Mapping[int, Fi
     asked = ((job, found.get(job.state.engagement_id)) for job in jobs)
     sought = [(job, hits) for job, hits in asked if hits and (hits.total or hits.refs)]
     refs = {ref for _, hits in sought for ref in hits.refs}
-    items = await _items(db, "items_by_number", [ref[:2] for ref in refs])
-    erased = {ref[:2] for ref, item in items.items() if item.state == "erased"}
+    now = await items.current(db, refs)
+    erased = {ref[:2] for ref, item in now.items() if item.state == "erased"}
     # Search ran before this transaction, and another engagement may have moved on since.
-    past = {ref for ref in refs - items.keys() if ref[:2] not in erased}
-    earlier = await _items(db, "versions_by_number", list(past))
+    past = {ref for ref in refs - now.keys() if ref[:2] not in erased}
+    earlier = await items.as_they_were(db, past)
     for job, hits in sought:
         looks_back = isinstance(job.command, Recall) and job.command.earlier
-        current = _without(hits, hits.refs - items.keys() - (past if looks_back else set()))
-        marked = tuple(ref for ref in (*current.best, *current.near) if ref in past)
-        job.show(current.model_copy(update={"earlier": marked}), items | earlier)
-
-
-async def _items(db: Connection, query: str, keys: Sequence[tuple[int, ...]]) -> dict[Ref, Item]:
-    rows = await db.fetch(sql(query), *zip(*keys, strict=True)) if keys else []
-    return {item.ref: item for item in (item_from(row, row["engagement"]) for row in rows)}
+        meant = past & (hits.refs if looks_back else set(hits.earlier))
+        left = _without(hits, hits.refs - now.keys() - meant)
+        job.show(left.model_copy(update={"earlier": tuple(sorted(meant))}), now | earlier)
 
 
 def _without(hits: Findings, gone: set[Ref]) -> Findings:
     best = tuple(ref for ref in hits.best if ref not in gone)
+    times = zip(hits.best, hits.times, strict=False)
     return hits.model_copy(
         update={
             "best": best,
             "total": hits.total - len(hits.best) + len(best),
             "near": tuple(ref for ref in hits.near if ref not in gone),
-            "rewords": None if hits.rewords in gone else hits.rewords,
+            "times": tuple(at for ref, at in times if ref not in gone),
+            **{name: None for name in ("rewords", "topic_of") if getattr(hits, name) in gone},
         }
     )
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from sayso.handlers.needs import ITEMS_WRITTEN, SHARE_BYTES, Needs, Share
 from sayso.handlers.state import State, Touch
+from sayso.schemas.replies import TopicCount
 from sayso.schemas.results import DRAFTS_WAITING, Moment
 from sayso.schemas.steps import StepResult
 from sayso.store import codec
@@ -29,7 +30,9 @@ async def load_rare(db: Connection, state: State, need: Needs) -> None:
     if need.saved_notes:
         state.saved_notes = await db.fetchval(sql("count_saved"), own, need.saved_notes)
     if need.latest_brief:
-        rows = await db.fetch(sql("brief_notes"), own, state.last_brief, need.latest_brief)
+        rows = await db.fetch(
+            sql("brief_notes"), own, state.last_brief, need.latest_brief, state.today
+        )
         state.found = tuple(item_from(row, state.name) for row in rows)
         state.brief_notes = rows[0]["notes"] if rows else 0
     if need.waiting:
@@ -41,6 +44,11 @@ async def load_rare(db: Connection, state: State, need: Needs) -> None:
         rows = await db.fetch(sql("copies"), own, need.copies_of)
         state.copies = tuple(item_from(row, state.name) for row in rows)
         state.items |= {item.number: item for item in state.copies}
+    if need.topics:
+        state.topics = tuple(TopicCount(**row) for row in await db.fetch(sql("topics"), own))
+    if need.filed_under:
+        rows = await db.fetch(sql("filed_under"), own, need.filed_under, ITEMS_WRITTEN + 1)
+        state.items |= {row["number"]: item_from(row, state.name) for row in rows}
     if need.every_item:
         rows = await db.fetch(sql("unerased"), own)
         state.items |= {row["number"]: item_from(row, state.name) for row in rows}
@@ -77,9 +85,9 @@ async def _moments(db: Connection, state: State, numbers: list[int]) -> None:
 
 async def _touches(db: Connection, state: State, seq: int, after: int) -> None:
     rows = await db.fetch(sql("touches"), state.engagement_id, seq, after, ITEMS_WRITTEN + 1)
-    before = {row["place"]: item_from(row, state.name) for row in rows if not row["is_left"]}
+    before = {row["pair"]: item_from(row, state.name) for row in rows if not row["is_left"]}
     state.touches = tuple(
-        Touch(before.get(row["place"]), item_from(row, state.name), row["created_at"])
+        Touch(before.get(row["pair"]), item_from(row, state.name), row["created_at"])
         for row in rows
         if row["is_left"]
     )

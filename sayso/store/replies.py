@@ -3,8 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from sayso.language.secrets import looks_secret
 from sayso.schemas.base import Card
 from sayso.schemas.records import Ref
+from sayso.schemas.references import WITHHELD
 from sayso.schemas.replies import Reply, mark_of
 from sayso.store import chain, codec
 from sayso.store.database import Database
@@ -12,7 +14,8 @@ from sayso.store.items import cards
 from sayso.store.results import Decided
 from sayso.store.rows import ReplyRow
 from sayso.store.sql import sql
-from sayso.store.words import Words, places
+from sayso.store.withholding import secrets_among, withheld
+from sayso.store.words import Words, places, version_at
 
 PAGE = 8
 """Replies that are put together at a time, when their size in all is bounded."""
@@ -52,15 +55,21 @@ async def store(db: Database, worded: Sequence[Worded]) -> list[tuple[Decided, R
 
 
 async def fetch(
-    db: Database, engagement_id: int, after: int, limit: int, *, max_bytes: int | None = None
+    db: Database,
+    engagement_id: int,
+    after: int,
+    limit: int,
+    *,
+    max_bytes: int | None = None,
+    for_agent: bool = False,
 ) -> list[Reply]:
     """Replies in order from `after` + 1, stopping at one that is not yet stored, or with the one
     that takes their frames past `max_bytes`."""
     if max_bytes is None:
-        return await _fetch(db, engagement_id, after, limit)
+        return await _fetch(db, engagement_id, after, limit, for_agent)
     found: list[Reply] = []
     while page := await _fetch(
-        db, engagement_id, after + len(found), min(PAGE, limit - len(found))
+        db, engagement_id, after + len(found), min(PAGE, limit - len(found)), for_agent
     ):
         for reply in page:
             found.append(reply)
@@ -76,17 +85,35 @@ async def extent(db: Database, operator: str, name: str) -> tuple[int, int]:
     return (row[0], row[1]) if row else (0, 0)
 
 
-async def _fetch(db: Database, engagement_id: int, after: int, limit: int) -> list[Reply]:
+async def _fetch(
+    db: Database, engagement_id: int, after: int, limit: int, for_agent: bool
+) -> list[Reply]:
     rows = await db.fetch(sql("replies_after"), engagement_id, after, limit)
     rows = [row for seq, row in enumerate(rows, after + 1) if row["seq"] == seq]
     trays = [[Ref(engagement_id, *pair) for pair in codec.loads(r["tray"] or "[]")] for r in rows]
     shown = await cards(db, (ref for tray in trays for ref in tray))
-    words = await Words.of(db, *(row["body"] for row in rows if row["format"] > 1))
+    cited = [row["body"] for row in rows if row["format"] > 1]
+    words = await Words.of(db, *cited)
+    if for_agent:
+        secret = await secrets_among(db, (*shown, *filter(None, map(version_at, places(*cited)))))
+        shown = {ref: withheld(card, ref in secret) for ref, card in shown.items()}
     found = []
     for row, tray in zip(rows, trays, strict=True):
         body = codec.loads(row["body"]) | {"mark": mark_of(row["seq"], row["hash"].hex())}
-        found.append(_reply(body, row["format"], words, tray, shown))
+        given = words.for_agent(row["body"], secret) if for_agent else words
+        if for_agent and row["format"] == 1:
+            body = _without_secrets(body)
+        body |= {"withheld": True} if given.withheld else {}
+        found.append(_reply(body, row["format"], given, tray, shown))
     return found
+
+
+def _without_secrets(body: codec.Document) -> codec.Document:
+    texts = (body["companion_message"], *(c["content"] for c in body["recalled"] + body["written"]))
+    if not any(map(looks_secret, texts)):
+        return body
+    bare: codec.Document = {"recalled": [], "written": [], "question": None}
+    return body | bare | {"companion_message": WITHHELD, "withheld": True}
 
 
 def _reply(

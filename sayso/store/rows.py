@@ -1,7 +1,9 @@
 """The record's rows, column for column. They are sent to PostgreSQL as its own row types."""
 
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from sayso.schemas.records import NO_WORDS
 
 
 class TurnRow(NamedTuple):
@@ -67,6 +69,23 @@ class VersionRow(NamedTuple):
     replaces: int | None = None
     retracts: bool = False
     origin: int | None = None
+    # From format 3 on. They are None in older rows.
+    everywhere: bool | None = None
+    cleared: bool | None = None
+    topic: str | None = None
+    place: float | None = None
+    until: str | None = None
+    outdates: int | None = None
+    kept: bool | None = None
+    reason: str | None = None
+    left_as: str | None = None
+    used_for: int | None = None
+    split_into: int | None = None
+
+    def erased(self) -> "VersionRow":
+        # A version without content takes its words from the one before.
+        gone: dict[str, Any] = NO_WORDS | {"content": self.content and "", "dates": None}
+        return self._replace(**gone)
 
 
 class BriefRow(NamedTuple):

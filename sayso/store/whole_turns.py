@@ -43,7 +43,7 @@ class WholeTurn(NamedTuple):
             yield f"step {s.step}", s.step, s.digest, found
         for v in self.versions:
             what = f"the text of version {v.version} of {v.number}"
-            yield what, v.step, v.digest, chain.text_digest(salt, v.content, v.source, v.dates)
+            yield what, v.step, v.digest, chain.version_digest(salt, v)
         for b in self.briefs:
             what = f"the text of brief {b.version}"
             yield what, b.step, b.digest, chain.text_digest(salt, b.content)

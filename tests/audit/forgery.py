@@ -26,7 +26,7 @@ async def _redigest(db, whole):
         digest = chain.step_digest(salt, s.intent, s.result, s.focus, s.words)
         await put("steps", "engagement_id seq step", s, digest)
     for v in whole.versions:
-        digest = chain.text_digest(salt, v.content, v.source, v.dates)
+        digest = chain.version_digest(salt, v)
         await put("versions", "engagement_id number version", v, digest)
     [again] = await whole_turns.fetch(db, [turn[:2]])
     return again

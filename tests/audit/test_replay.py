@@ -6,7 +6,7 @@ from datetime import timedelta
 import asyncpg
 import pytest
 
-from sayso.audit import entries, recording
+from sayso.audit import entries, recording, rounds
 from sayso.audit import replay as replaying
 from sayso.audit.reclassify import reclassifying
 from sayso.audit.selection import Selection
@@ -17,12 +17,11 @@ from sayso.handlers.verbs import ENTRIES
 from sayso.language import redirects
 from sayso.outbox import streams
 from sayso.outbox.streams import Message, Streams, message
-from sayso.replies import confirmations
+from sayso.replies import frame, pieces
 from sayso.schemas.results import Refused
 from sayso.schemas.turns import Ready, Submission
 from sayso.settings import Settings
 from sayso.store import appending
-from sayso.workers import reply
 from sayso.workers.shell import dispatch_message, unclassified
 from tests.audit.conftest import CONVERSATION, ERASED
 from tests.audit.forgery import rehash
@@ -133,7 +132,8 @@ async def test_a_changed_handler_shows_in_the_rows(record, monkeypatch, handler)
 
 
 async def test_changed_wording_is_told_apart_and_a_range_limits_the_report(record, monkeypatch):
-    monkeypatch.setattr(confirmations, "updated", lambda event: "Updated it.")
+    worded = pieces.message
+    monkeypatch.setattr(pieces, "message", lambda said: worded(said).replace("Before:", "Was:"))
     change, yes = await record.turn("change"), await record.turn("yes")
     whole = await record.replay()
     assert whole.difference_counts == {"wording": 2}
@@ -146,7 +146,7 @@ async def test_changed_wording_is_told_apart_and_a_range_limits_the_report(recor
         assert [difference.seq for difference in found.differences] == [seq]
         assert found.turns.redis == turns
 
-    monkeypatch.setattr(reply, "wording", lambda: 1)  # as when its source changes
+    monkeypatch.setattr(rounds, "WORDING", frame.WORDING + 1)
     assert (await record.replay()).ok
 
 

@@ -60,6 +60,8 @@ class Tray(RuleBasedStateMachine):
         if number:
             self.notes[number] = "held", text, 1
         self.turn(client, Hold(text=text), addressed=number)
+        if self.world.focus[client].question:  # a saved note is offered as a new occurrence
+            self.turn(client, Decline())
 
     @rule(client=clients, number=numbers)
     def commit_one(self, client, number):

@@ -180,9 +180,10 @@ def test_a_recall_points_out_a_pair_that_disagrees():
     assert "2 and 1 seem to disagree" in then.message
 
 
-def test_what_is_only_near_comes_after_saying_that_there_is_no_answer():
+def test_what_is_only_near_is_given_as_unsure():
     then = given(saved=[LISBON]).when(Recall(query="Ana's job"), found={"near": [1]})
-    assert then.message.startswith("Nothing saved answers that")
+    assert then.message.startswith("I'm not sure")
+    assert then.reply.unsure
     assert (then.reply.recalled, then.reply.related[0].content) == ((), LISBON)
 
 

@@ -39,18 +39,6 @@ async def test_the_database_refuses_a_row_that_breaks_a_promise(product):
             await product.pool.execute(insert, changes)
 
 
-async def test_a_running_worker_of_format_1_can_write_nothing(pool):
-    """These are its statements. It takes the last error for an outage, and so waits."""
-    for statement in (
-        "SELECT step FROM engagements",
-        "INSERT INTO replies SELECT 1, 1, '{}'::json, ''::bytea",
-    ):
-        with pytest.raises(asyncpg.PostgresError):
-            await pool.execute(statement)
-    with pytest.raises(asyncpg.OperatorInterventionError, match="upgraded by a newer Sayso"):
-        await pool.execute("INSERT INTO dead_letters (stream, reason, body) VALUES ('', '', '')")
-
-
 async def test_an_upgrade_that_is_cut_off_leaves_nothing_half_done(servers, admin, monkeypatch):
     await admin.execute("CREATE DATABASE cut_off")
     url, scripts = with_database(servers.database, "cut_off"), migrate.shipped()

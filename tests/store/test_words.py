@@ -6,8 +6,9 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from sayso.replies import confirmations
+from sayso.replies import frame
 from sayso.schemas.references import Place
+from sayso.schemas.results import Held
 from sayso.store import replies, results
 from sayso.workers import reply
 from tests.erasing.traces import audited, places
@@ -67,7 +68,7 @@ async def test_a_reply_keeps_its_wording_and_a_wording_that_fails_blocks_nothing
     product, monkeypatch
 ):
     first = await product.say("note: The pier is shut", turn_id="first")
-    monkeypatch.setattr(confirmations, "held", lambda *_: 1 / 0)
+    monkeypatch.setitem(frame._SENTENCES, Held, lambda *_: 1 / 0)
     assert await product.say("note: The pier is shut", turn_id="first") == first
     plain = await product.say("note: The ferry is late")
     assert (plain["outcome"], plain["held"][1]["content"]) == ("held", "The ferry is late")
@@ -91,4 +92,6 @@ async def test_a_brief_is_the_notes_as_they_then_stood(product):
     assert f"as of {made:%Y-%m-%d %H:%M} +14" in first["content"]
     assert r"- \[Pier\](x) shut (note 2" in first["content"]
     assert "- Pier open (note 2" in second["content"]
-    assert (last["notes"], "Pier" in last["content"]) == (0, False)
+    standing, changed = last["content"].split("## Changed lately")
+    assert (last["notes"], "Pier" in standing, "Ended" in changed) == (0, False, True)
+    assert [brief["outdated"] for brief in (first, last)] == [True, False]

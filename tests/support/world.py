@@ -12,7 +12,7 @@ from functools import partial
 from sayso.handlers import step
 from sayso.handlers.likeness import fingerprint
 from sayso.handlers.needs import ITEMS_WRITTEN
-from sayso.handlers.state import Speaker, State, Touch
+from sayso.handlers.state import Speaker, State, Touch, day_of
 from sayso.handlers.verbs import ENTRIES
 from sayso.language.likeness import fits
 from sayso.replies.frame import word
@@ -20,6 +20,7 @@ from sayso.schemas import limits
 from sayso.schemas.claims import acts
 from sayso.schemas.findings import Described, Findings, Neighbours
 from sayso.schemas.intents import Change, Commit, Edit, Hold, ListNotes, Remove, Target
+from sayso.schemas.replies import TopicCount
 from sayso.schemas.results import Moment, Refused, Result
 from sayso.schemas.steps import Focus
 from sayso.store.loading import read_marks
@@ -70,7 +71,9 @@ class World:
     focus: dict = field(default_factory=dict)
     trays: dict = field(default_factory=dict)
 
-    def when(self, *commands, client="tab", agent=None, seen_seq=None, found=None, **speaker):
+    def when(
+        self, *commands, client="tab", agent=None, seen_seq=None, found=None, words="", **speaker
+    ):
         """Runs one turn, step by step. `found` stands in for search, with numbers for refs."""
         self.seq += 1
         who = "agent" if agent else "human", agent or "ann", agent or client, seen_seq
@@ -78,6 +81,7 @@ class World:
         events, writes, briefs, outcome = (), [], [], "answered"
         while commands:
             state = self._state(speaker, events, commands[0], found)
+            state.words = words
             verdict = step.decide(state, commands, self.now)
             self._append(verdict)
             self.focus[speaker.client] = verdict.focus
@@ -136,6 +140,7 @@ class World:
             seq=self.seq,
             speaker=speaker,
             marks=partial(read_marks, now=self.now, zone=self.zone),
+            today=day_of(self.now, self.zone),
             last_number=len(self.items),
             held_notes=len(notes),
             last_brief=self.briefs,
@@ -195,6 +200,15 @@ class World:
             state.saved_notes = len(self._saved())
         if need.waiting:
             state.waiting = sum(note.proposed_by == state.speaker.name for note in notes)
+        if need.topics:
+            live = [i for i in self.items.values() if i.topic and i.state in ("held", "committed")]
+            saved = Counter(i.topic for i in live if i.state == "committed")
+            names = dict.fromkeys(i.topic for i in sorted(live, key=lambda i: i.place))
+            state.topics = tuple(TopicCount(name=name, notes=saved[name]) for name in names)
+        if need.filed_under:
+            numbers.update(i.number for i in self.items.values() if i.topic == need.filed_under)
+        older = need.older(state)
+        numbers.update(i.number for i in self._saved() if i.outdates in older and not i.kept)
         if need.every_item:
             numbers.update(self.items)
         if need.touches:

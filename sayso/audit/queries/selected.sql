@@ -5,5 +5,5 @@ SELECT e.*,
                   WHERE engagement_id = e.id AND received_at <= $4)
              END) AS last_seq
 FROM engagements e
-WHERE ($1::text IS NULL OR e.operator = $1) AND ($2::text IS NULL OR e.name = $2)
+WHERE ($1::text IS NULL OR e.operator = $1) AND ($2::text IS NULL OR e.id = engagement_named(e.operator, $2))
 ORDER BY e.id

@@ -10,11 +10,7 @@ SELECT engagement_id,
                    ELSE 'item %s in memory is not its latest version' END, number)
 FROM latest v
 FULL JOIN items i USING (engagement_id, number)
-WHERE (i.version, i.kind, i.state, i.content, i.about_me, i.capability, i.scope, i.approval_mode,
-       i.proposed_by, i.operator, i.source, i.dates, i.pinned, i.secret, i.replaces, i.retracts)
-      IS DISTINCT FROM
-      (v.version, v.kind, v.state, v.content, v.about_me, v.capability, v.scope, v.approval_mode,
-       v.proposed_by, v.operator, v.source, v.dates, v.pinned, v.secret, v.replaces, v.retracts)
+WHERE {any_column_differs}
 UNION ALL
 SELECT r.engagement_id, format('words of turn %s were removed by no erasure', r.seq)
 FROM redactions r

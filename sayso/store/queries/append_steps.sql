@@ -6,14 +6,7 @@ WITH new_steps AS (
     INSERT INTO briefs SELECT * FROM unnest($3::briefs[])
 ), current_items AS (
     INSERT INTO items SELECT * FROM unnest($4::items[])
-    ON CONFLICT (engagement_id, number) DO UPDATE
-    SET version = excluded.version, state = excluded.state, content = excluded.content,
-        capability = excluded.capability, scope = excluded.scope,
-        approval_mode = excluded.approval_mode, seq = excluded.seq, client = excluded.client,
-        said_at = excluded.said_at, fingerprint = excluded.fingerprint,
-        about_me = excluded.about_me, imported_as = excluded.imported_as, source = excluded.source,
-        dates = excluded.dates, pinned = excluded.pinned, secret = excluded.secret,
-        replaces = excluded.replaces, retracts = excluded.retracts, origin = excluded.origin
+    ON CONFLICT (engagement_id, number) DO UPDATE SET {every_column}
 ), current_focus AS (
     INSERT INTO clients SELECT * FROM unnest($5::clients[])
     ON CONFLICT (engagement_id, client) DO UPDATE SET focus = excluded.focus

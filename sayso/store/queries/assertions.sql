@@ -1,9 +1,10 @@
--- {order} is ASC or DESC. With a narrow agent in $9, only what it may know of.
+-- {order} is ASC or DESC. With an agent in $11, which is narrow if $12, only what it may know of.
 WITH found AS (
     SELECT i.*,
            (SELECT sum(octet_length(content) + coalesce(octet_length(source), 0) + 300)
             FROM item_versions WHERE engagement_id = $1 AND number = i.number)
-           + octet_length(i.content) AS bytes
+           + octet_length(i.content) AS bytes,
+           ({outdated_by}) AS outdated_by
     FROM items i
     WHERE engagement_id = $1
       AND number > $2 AND number < coalesce($3, 2147483647)
@@ -11,17 +12,19 @@ WITH found AS (
       AND ($5::text IS NULL OR kind = $5)
       AND ($6::text[] IS NULL OR content ~ ALL($6) OR number = $7::integer)
       AND ($8::integer[] IS NULL OR number = ANY($8))
-      -- A search among its settled proposals would tell it words that it is not shown.
-      AND ($9::text IS NULL OR state IN ('held', 'committed') OR (proposed_by = $9 AND $6 IS NULL))
-      AND ($10::boolean IS NULL OR pinned = $10)
+      AND ($9::boolean IS NULL OR pinned = $9)
+      AND ($10::text IS NULL OR coalesce(topic, '') = $10)
+      -- A search among secrets, or a narrow agent's settled proposals, would confirm a guess.
+      AND ($11::text IS NULL OR $6 IS NULL OR NOT secret)
+      AND (NOT $12 OR state IN ('held', 'committed') OR (proposed_by = $11 AND $6 IS NULL))
     ORDER BY number {order}
-    LIMIT $11 + 1
+    LIMIT $13 + 1
 )
 SELECT * FROM (
-    SELECT *, row_number() OVER page AS place, sum(bytes) OVER page - bytes AS bytes_before,
+    SELECT *, row_number() OVER page AS position, sum(bytes) OVER page - bytes AS bytes_before,
            lead(true, 1, false) OVER page AS followed
     FROM found
     WINDOW page AS (ORDER BY number {order})
 ) measured
-WHERE place <= $11 AND bytes_before < $12::bigint
-ORDER BY place
+WHERE position <= $13 AND bytes_before < $14::bigint
+ORDER BY position

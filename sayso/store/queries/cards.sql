@@ -1,7 +1,6 @@
 SELECT v.*
 FROM unnest($1::bigint[], $2::integer[], $3::integer[]) AS wanted (id, number, version),
-LATERAL (SELECT engagement_id, number, version, kind, content, capability, scope, approval_mode,
-                proposed_by, source, dates, pinned, about_me, secret, replaces, retracts
+LATERAL (SELECT engagement_id, number, {columns}
          FROM item_versions
          WHERE engagement_id = wanted.id AND number = wanted.number AND version = wanted.version
          LIMIT 1) v

@@ -18,3 +18,9 @@ LATERAL ((SELECT * FROM items
           ORDER BY state IN ('held', 'committed') DESC, number DESC LIMIT 5)
          UNION ALL
          SELECT * FROM items WHERE imported_as = text.mark AND engagement_id = text.id) i
+UNION ALL
+SELECT i.* FROM unnest($8::bigint[], $9::integer[]) AS older (id, number),
+LATERAL (SELECT * FROM items
+         WHERE engagement_id = older.id AND outdates = older.number
+           AND state = 'committed' AND NOT kept
+         ORDER BY number DESC LIMIT 5) i

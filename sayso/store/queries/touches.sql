@@ -5,13 +5,13 @@ WITH touched AS (
     GROUP BY engagement_id, number
 ), share AS (
     -- Items that have moved since come first, so that the first step of a long undo sees them.
-    SELECT t.*, row_number() OVER () AS place FROM (
+    SELECT t.*, row_number() OVER () AS pair FROM (
         SELECT * FROM touched t
         ORDER BY engagement_id <> $1, $3 = 0 AND EXISTS (
             SELECT FROM items i
             WHERE i.engagement_id = t.engagement_id AND i.number = t.number AND i.version > t.left_as
-              AND (i.state, i.content, i.pinned, i.about_me) <> (
-                  SELECT state, content, pinned, about_me FROM item_versions
+              AND (i.state, i.content, i.pinned, i.about_me, coalesce(i.topic, '')) <> (
+                  SELECT state, content, pinned, about_me, coalesce(topic, '') FROM item_versions
                   WHERE engagement_id = t.engagement_id AND number = t.number
                     AND version = t.left_as)
             OFFSET 0
@@ -19,9 +19,9 @@ WITH touched AS (
         LIMIT $4
     ) t
 )
-SELECT v.*, share.place, v.version = share.left_as AS is_left
+SELECT v.*, share.pair, v.version = share.left_as AS is_left
 FROM share,
 LATERAL (SELECT * FROM item_versions
          WHERE engagement_id = share.engagement_id AND number = share.number
            AND version IN (share.before, share.left_as) OFFSET 0) v
-ORDER BY share.place
+ORDER BY share.pair

@@ -1,5 +1,5 @@
-SELECT v.number, v.version, v.state, v.content, v.source, v.was_revision_of, v.actor_kind,
-       v.actor_name, v.created_at, v.cause_seq AS seq,
+SELECT v.number, v.version, v.state, v.content, v.source, v.topic, v.until, v.reason,
+       v.was_revision_of, v.actor_kind, v.actor_name, v.created_at, v.cause_seq AS seq,
        (SELECT name FROM engagements WHERE id = v.cause_id) AS engagement,
        (SELECT turn_id FROM turns WHERE engagement_id = v.cause_id AND seq = v.cause_seq)
            AS turn_id

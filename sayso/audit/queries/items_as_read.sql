@@ -1,5 +1,0 @@
-SELECT v.*, (SELECT name FROM engagements WHERE id = v.engagement_id) AS engagement
-FROM unnest($1::bigint[], $2::integer[], $3::integer[]) AS wanted (id, number, version),
-LATERAL (SELECT * FROM item_versions
-         WHERE engagement_id = wanted.id AND number = wanted.number AND version = wanted.version
-         LIMIT 1) v

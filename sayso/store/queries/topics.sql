@@ -1,0 +1,6 @@
+-- Engagement $1's topics in order, each with how many saved notes it has.
+SELECT topic AS name, count(*) FILTER (WHERE state = 'committed') AS notes
+FROM items
+WHERE engagement_id = $1 AND topic IS NOT NULL AND state IN ('held', 'committed')
+GROUP BY topic
+ORDER BY min(place), topic

@@ -1,0 +1,1 @@
+"""What is true now, in a bounded space: an assistant's context, and the handover."""
