@@ -3,7 +3,12 @@
 import asyncio
 import json
 
+import pytest
 from playwright.async_api import expect
+
+DESKTOP = {"viewport": {"width": 1280, "height": 720}}
+PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
+both_sizes = pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
 
 
 class Chat:
@@ -57,6 +62,21 @@ class Chat:
         if await fold.get_attribute("aria-expanded") == "false":
             await fold.click()
         await self.button(f"{label} {number}").last.click()
+
+    async def keys(self, keys):
+        for key in keys:
+            await self.page.keyboard.press(key)
+
+    async def is_on(self, name):
+        await expect(self.cursor).to_have_attribute("aria-label", name)
+        return self
+
+    async def shows(self, *labels):
+        await expect(self.drafts.locator("> .heading .state")).to_have_text(list(labels))
+
+    async def read(self):
+        """Takes the moment that a person needs, which the page insists on after a surprise."""
+        await self.page.wait_for_timeout(800)
 
     async def storage(self):
         return await self.page.evaluate("JSON.stringify([sessionStorage, localStorage])")

@@ -17,15 +17,20 @@ expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="session")
-async def browser():
+async def playwright():
+    async with async_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+async def browser(playwright):
     path = shutil.which(os.environ.get("SAYSO_CHROMIUM") or "chromium")
     if not os.environ.get("SAYSO_CHROMIUM"):
         path = path or shutil.which("chromium-browser") or shutil.which("google-chrome")
     if path is None:
         give_up = pytest.fail if os.environ.get("SAYSO_REQUIRE_BROWSER") == "1" else pytest.skip
         give_up("the chat page's tests need Chromium: put it on PATH or name it in SAYSO_CHROMIUM")
-    async with async_playwright() as playwright:
-        yield await playwright.chromium.launch(executable_path=path)
+    return await playwright.chromium.launch(executable_path=path)
 
 
 @pytest.fixture(scope="module")

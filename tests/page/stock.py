@@ -2,7 +2,7 @@
 
 import json
 
-from tests.support.product import bearer
+from tests.support.product import bearer, eventually
 
 KEY = "ghp_" + "a1B2c3D4e5F6" * 3
 
@@ -35,6 +35,16 @@ async def order(product, verb, *numbers, token=None, **fields):
     items = [{"number": number, "version": memory[number]["version"]} for number in numbers]
     command = json.dumps({"verb": verb, "items": items, **fields})
     return await product.say(command, form="command", token=token)
+
+
+async def until_marked(product, number):
+    """Waits until search says that this draft may outdate a saved note."""
+
+    async def is_marked():
+        answer = await product.http.get(f"/v1/engagements/main/assertions/{number}/related")
+        return any(note["may_be_outdated"] for note in answer.json()["related"])
+
+    await eventually(is_marked)
 
 
 async def history(product):

@@ -5,9 +5,14 @@ import json
 from playwright.async_api import expect
 
 from tests.page.chat import Chat, Wire
-from tests.page.stock import history, link_for
+from tests.page.stock import history, link_for, states
 from tests.support.process import free_port
 from tests.support.product import run_product, with_database
+
+
+def with_backup(settings, name):
+    url = with_database(settings.database_url, name)
+    return settings.model_copy(update={"database_url": url, "stream_prefix": name})
 
 
 async def test_a_restart_loses_nothing_and_a_restored_backup_is_not_mistaken_for_it(
@@ -35,12 +40,7 @@ async def test_a_restart_loses_nothing_and_a_restored_backup_is_not_mistaken_for
 
     await chat.button("Discard 2").click()
     await chat.type("Sweep the yard")
-    restored = settings.model_copy(
-        update={
-            "database_url": with_database(settings.database_url, backup),
-            "stream_prefix": backup,
-        }
-    )
+    restored = with_backup(settings, backup)
     # It grows past the tab's place, and has another note 2, before the tab can reach it.
     async with run_product(restored) as product:
         for note in ("The boiler code is 4471", "Bins go out on Monday", "Oil the gate"):
@@ -53,6 +53,36 @@ async def test_a_restart_loses_nothing_and_a_restored_backup_is_not_mistaken_for
         await expect(chat.pending).to_contain_text("Not sent")
         await expect(await chat.say("note: Fix the latch")).to_contain_text("Held 5")
         assert {item["state"] for item in (await product.memory()).values()} == {"held"}
+    await admin.execute(f"DROP DATABASE {backup} WITH (FORCE)")
+
+
+async def test_a_draft_that_a_restore_took_away_is_not_taken_for_its_successor(
+    context, settings, admin
+):
+    port, page = free_port(), await context.new_page()
+    async with run_product(settings, port) as product:
+        await product.say("Oil the gate", engagement="garden", form="note")
+        await page.goto(f"{await link_for(product)}&engagement=garden")
+        chat = await Chat(page).ready()
+        await chat.say("commit 1")
+        await chat.go("engagement=main")
+        await chat.reload()
+    backup = f"{settings.stream_prefix}_backup"
+    await admin.execute(f"CREATE DATABASE {backup} TEMPLATE {settings.stream_prefix}")
+    async with run_product(settings, port) as product:
+        await product.say("Sow the beans", engagement="garden", form="note")
+        await chat.go("view=review")
+        await chat.reload()
+        await chat.is_on("Held 2 in garden")
+
+    await chat.keys("s")
+    restored = with_backup(settings, backup)
+    async with run_product(restored) as product:
+        await product.say("Fell the pear tree", engagement="garden", form="note")
+    async with run_product(restored, port) as product:
+        await expect(chat.notice).to_contain_text("restored")
+        await expect(chat.cards("Held 2 in garden")).to_contain_text("pear tree")
+        assert await states(product, "garden") == ["committed", "held"]
     await admin.execute(f"DROP DATABASE {backup} WITH (FORCE)")
 
 

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 from playwright.async_api import expect
 
 from sayso.schemas import limits
-from tests.page.stock import bring_in, crates, history
+from tests.page.stock import bring_in, crates, history, states
 
 
 async def test_hold_change_and_save_by_typing(chat, product):
@@ -36,7 +36,7 @@ async def test_the_tray_and_its_buttons_send_commands_shown_in_plain_words(chat,
     await expect(tray.locator(".state")).to_have_text(
         ["Saved 1", "Discarded 2", "Saved 3", "Saved 4"]
     )
-    plain = ["Save 1", "Discard 2", 'Change 3 to “The "new" ladder is fine, save it”', "Save all"]
+    plain = ["Save 1", "Discard 2", 'Change 3 to “The "new" ladder is fine, save it”', "Save 3, 4"]
     assert (await chat.said.all_inner_texts())[5:] == plain
     await chat.reload()
     assert (await chat.said.all_inner_texts())[5:] == plain
@@ -44,28 +44,30 @@ async def test_the_tray_and_its_buttons_send_commands_shown_in_plain_words(chat,
     assert [turn["form"] for turn in await history(product)][5:] == ["command"] * 4
 
 
-async def test_save_all_leaves_a_tray_that_is_out_of_date(chat, product):
+async def test_save_all_takes_only_its_own_tray(chat, product):
     await chat.say("Oil the gate")
     await chat.say("show held items")
-    await expect(chat.button("Save all")).to_be_visible()
     await product.say("Buy twine")
-    await expect(chat.cards("Tray")).to_contain_text("More has been held since")
-    await expect(chat.button("Save all")).to_have_count(0)
+    await expect(chat.cards("Held 2")).to_be_attached()
+    await chat.button("Save all").click()
+    await expect(chat.cards("Saved 1").last).to_be_attached()
+    assert await states(product) == ["committed", "held"]
 
 
-async def test_a_long_tray_keeps_save_all_and_its_cards_follow_what_no_reply_lists(chat, product):
+async def test_save_all_asks_about_the_cards_that_were_never_on_screen(chat, product):
     await bring_in(product, crates(limits.TRAY_SHOWN + 5))
     await expect(chat.said).to_have_text(["Import of 105 notes"])
     await chat.say("show held items")
     tray = chat.page.locator(".tray").last
     await expect(tray).to_contain_text("And 5 more")
-    await tray.locator("[aria-label='Save 1']").click()
-    await expect(tray.locator("[aria-label='Saved 1']")).to_be_visible()
-    await expect(tray).not_to_contain_text("More has been held since")
     await tray.get_by_text("Save all", exact=True).click()
+    await expect(tray).to_contain_text("not yet read")
+    await expect(tray.locator("[data-state=committed]").first).to_be_attached()
+    assert (await product.memory())[50]["state"] == "held"
+
+    await tray.get_by_text("Save unread").click()
     await expect(tray.locator("[data-state=committed]")).to_have_count(limits.TRAY_SHOWN)
-    await chat.reload()
-    await expect(chat.page.locator("[data-state=held]")).to_have_count(0)
+    assert (await states(product))[limits.TRAY_SHOWN :] == ["held"] * 5
 
 
 async def test_supersession_asks_and_leaves_a_trajectory(chat, product):
@@ -175,6 +177,14 @@ async def test_a_refused_turn_says_why_and_gives_its_words_back(chat):
     await expect(await chat.say("note: " + "x" * (limits.TEXT_CHARS - 6))).to_contain_text("Held 1")
 
 
+async def test_the_browsers_own_recogniser_is_refused_the_microphone_and_says_so(chat, context):
+    await context.grant_permissions([])
+    await chat.button("Speak a note").click()
+    await chat.button("Use the microphone").click()
+    await expect(chat.notice).to_contain_text("microphone")
+    await expect(chat.button("Speak a note")).to_have_attribute("aria-pressed", "false")
+
+
 async def test_speech_fills_the_box_and_sends_nothing(new_tab):
     # A headless browser has no microphone, so this stands in for the browser's recogniser.
     recogniser = """window.SpeechRecognition = class {
@@ -185,6 +195,9 @@ async def test_speech_fills_the_box_and_sends_nothing(new_tab):
     chat = await new_tab(lambda page: page.add_init_script(recogniser))
     await chat.box.fill("note:")
     await chat.button("Speak a note").click()
+    await expect(chat.page.get_by_role("dialog")).to_contain_text("to its maker")
+    await expect(chat.box).to_have_value("note:")
+    await chat.button("Use the microphone").click()
     await expect(chat.button("Speak a note")).to_have_attribute("aria-pressed", "true")
     await chat.button("Speak a note").click()
     await expect(chat.box).to_have_value("note: oil the gate")

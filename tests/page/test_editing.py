@@ -3,10 +3,10 @@
 from playwright.async_api import expect
 
 from tests.page.chat import Wire
-from tests.page.stock import bring_in
+from tests.page.stock import bring_in, states
 
 
-async def test_an_editor_outlasts_a_reload_and_save_all_saves_its_text(chat, product):
+async def test_an_editor_outlasts_a_reload_and_save_all_leaves_its_draft(chat, product):
     await bring_in(product, ["Oil the gate", "Buy twine"])
     await expect(chat.replies).to_have_count(1)
     await chat.say("show held items")
@@ -16,10 +16,11 @@ async def test_an_editor_outlasts_a_reload_and_save_all_saves_its_text(chat, pro
     await chat.reload()
     await expect(editor).to_have_value("Buy green twine")
 
+    await expect(chat.cards("Held 1")).to_be_in_viewport()
     await chat.button("Save all").click()
-    await expect(chat.cards("Saved 2").first).to_contain_text("Buy green twine")
-    await expect(editor).to_have_count(0)
-    assert (await product.memory())[2]["content"] == "Buy green twine"
+    await expect(chat.notice).to_contain_text("an unfinished edit")
+    await expect(editor).to_have_value("Buy green twine")
+    assert await states(product) == ["committed", "held"]
 
 
 async def test_changes_made_while_disconnected_build_on_each_other(new_tab, product):

@@ -5,27 +5,20 @@ import re
 
 from playwright.async_api import expect
 
-from tests.page.stock import KEY, bring_in, crates, let_agents_propose, order, save, states
-from tests.support.product import eventually
+from tests.page.stock import (
+    KEY,
+    bring_in,
+    crates,
+    let_agents_propose,
+    order,
+    save,
+    states,
+    until_marked,
+)
 
 
 async def open_review(new_tab, first, at="view=review"):
-    chat = await new_tab(at=at)
-    await is_on(chat, first)
-    return chat
-
-
-async def is_on(chat, name):
-    await expect(chat.cursor).to_have_attribute("aria-label", name)
-
-
-async def press(chat, keys):
-    for key in keys:
-        await chat.page.keyboard.press(key)
-
-
-async def shows(chat, *labels):
-    await expect(chat.drafts.locator("> .heading .state")).to_have_text(list(labels))
+    return await (await new_tab(at=at)).is_on(first)
 
 
 async def test_drafts_of_every_engagement_are_decided_and_undone_by_key(new_tab, product):
@@ -34,25 +27,25 @@ async def test_drafts_of_every_engagement_are_decided_and_undone_by_key(new_tab,
     chat = await open_review(new_tab, "Held 1 in garden")
     await expect(chat.page).to_have_title("(4) Review · Sayso")
 
-    await press(chat, "jjk")
-    await is_on(chat, "Held 2 in garden")
-    await press(chat, "ksdd")
-    await shows(chat, "Saved 1", "Discarded 2", "Discarded 1", "Held 2")
-    await press(chat, "uu")
-    await shows(chat, "Saved 1", "Held 2", "Held 1", "Held 2")
-    await is_on(chat, "Held 2 in garden")
+    await chat.keys("jjk")
+    await chat.is_on("Held 2 in garden")
+    await chat.keys("ksdd")
+    await chat.shows("Saved 1", "Discarded 2", "Discarded 1", "Held 2")
+    await chat.keys("uu")
+    await chat.shows("Saved 1", "Held 2", "Held 1", "Held 2")
+    await chat.is_on("Held 2 in garden")
 
-    await press(chat, "e")
-    await press(chat, ["End", *" and dusk", "Enter", "s"])
+    await chat.keys("e")
+    await chat.keys(["End", *" and dusk", "Enter", "s"])
     await expect(chat.cards("Saved 2 in garden")).to_contain_text("Buy twine and dusk")
     assert await states(product, "garden") == ["committed", "committed"]
     assert await states(product) == ["held", "held"]
 
-    await press(chat, "?s")
+    await chat.keys("?s")
     await expect(chat.page.get_by_role("dialog")).to_contain_text("Replace the marked note")
-    await press(chat, ["Escape"])
+    await chat.keys(["Escape"])
     await expect(chat.page.get_by_role("dialog")).to_have_count(0)
-    await press(chat, "dd")
+    await chat.keys("dd")
     await expect(chat.page.get_by_text("Nothing is waiting")).to_be_visible()
     assert await states(product) == ["discarded", "discarded"]
 
@@ -73,16 +66,16 @@ async def test_undo_follows_the_order_of_keys_when_replies_come_in_another(new_t
 
     await chat.page.route_web_socket("**/engagements/garden/ws?*", delay)
     await chat.reload()
-    await is_on(chat, "Held 1 in garden")
-    await press(chat, "sd")
+    await chat.is_on("Held 1 in garden")
+    await chat.keys("sd")
     await expect(chat.cards("Discarded 1 in main")).to_be_visible()
     gardens_turn.set()
-    await shows(chat, "Saved 1", "Discarded 1")
+    await chat.shows("Saved 1", "Discarded 1")
     await expect(chat.notice).to_contain_text("In garden")
     await expect(chat.notice.get_by_role("button", name="Undo")).to_have_count(0)
 
-    await press(chat, "u")
-    await shows(chat, "Saved 1", "Held 1")
+    await chat.keys("u")
+    await chat.shows("Saved 1", "Held 1")
 
 
 async def test_many_are_decided_at_once_but_not_those_that_need_a_look(new_tab, product):
@@ -92,13 +85,13 @@ async def test_many_are_decided_at_once_but_not_those_that_need_a_look(new_tab, 
     chat = await open_review(new_tab, "Held 1 in main")
     await expect(chat.cards("Held 2 in main")).to_contain_text("looks like a credential")
 
-    await press(chat, "xjxjjxjx")
+    await chat.keys("xjxjjxjx")
     await expect(chat.cards("Selection")).to_contain_text("4 selected")
-    await press(chat, "s")
-    await shows(chat, "Saved 1", "Held 2", "Held 3", "Held 1", "Saved 2")
+    await chat.keys("s")
+    await chat.shows("Saved 1", "Held 2", "Held 3", "Held 1", "Saved 2")
     await expect(chat.notice).to_contain_text("2 drafts left waiting")
     await chat.notice.get_by_role("button", name="Undo").click()
-    await shows(chat, "Held 1", "Held 2", "Held 3", "Held 1", "Held 2")
+    await chat.shows("Held 1", "Held 2", "Held 3", "Held 1", "Held 2")
 
 
 async def test_a_long_queue_is_walked_without_gaps_and_decided_whole(new_tab, product):
@@ -106,7 +99,7 @@ async def test_a_long_queue_is_walked_without_gaps_and_decided_whole(new_tab, pr
     chat = await open_review(new_tab, "Held 1 in main")
     cards = chat.page.locator(".draft > .card")
     await expect(cards).to_have_count(50)
-    await press(chat, "ddd")
+    await chat.keys("ddd")
     await expect(cards.nth(2)).to_have_attribute("data-state", "discarded")
     for last in (100, 150, 200):
         while not await chat.page.locator(f"[aria-label='Held {last} in main']").count():
@@ -115,9 +108,11 @@ async def test_a_long_queue_is_walked_without_gaps_and_decided_whole(new_tab, pr
     assert numbers == list(range(numbers[0], numbers[0] + len(numbers)))
     assert 200 in numbers
 
-    await press(chat, "a")
+    await chat.keys("a")
     await expect(chat.page.locator(".selection")).to_contain_text("257 selected")
-    await press(chat, "s")
+    await chat.keys("s")
+    await expect(chat.page.locator(".selection")).to_contain_text("not yet read")
+    await chat.keys("y")
     await expect(chat.page.get_by_text("Nothing is waiting")).to_be_visible()
     assert await states(product) == ["discarded"] * 3 + ["committed"] * 257
 
@@ -135,7 +130,7 @@ async def test_filters_repeats_and_what_happens_elsewhere(new_tab, product):
 
     await product.say("discard 1", engagement="home")
     await product.say("Buy twine", engagement="home", form="note")
-    await shows(chat, "Held 1", "Held 2", "Discarded 1", "Held 2")
+    await chat.shows("Held 1", "Held 2", "Discarded 1", "Held 2")
 
     for label, value, found in (
         ("Engagement", "home", ["Buy twine"]),
@@ -147,7 +142,7 @@ async def test_filters_repeats_and_what_happens_elsewhere(new_tab, product):
         await expect(chat.drafts.locator("> .words")).to_have_count(len(found))
         await chat.reload()
         await expect(chat.drafts).to_contain_text(found)
-        await press(chat, "a")
+        await chat.keys("a")
         await expect(chat.cards("Selection")).to_contain_text(f"{len(found)} selected")
         await choice.select_option("")
 
@@ -161,33 +156,28 @@ async def test_a_proposal_is_accepted_in_place(new_tab, product):
     chat = await open_review(new_tab, "Held 2 in main")
     await expect(chat.cursor.locator("del, ins")).to_have_text(["Tuesday", "Thursday"])
 
-    await press(chat, "s")
+    await chat.keys("s")
     await expect(chat.question).to_be_focused()
-    await press(chat, "n")
+    await chat.keys("n")
     await expect(chat.notice).to_contain_text("Nothing was changed")
-    await press(chat, "s")
+    await chat.keys("s")
     await expect(chat.question).to_be_focused()
-    await press(chat, "y")
-    await is_on(chat, "Held 3 in main")
+    await chat.keys("y")
+    await chat.is_on("Held 3 in main")
     assert (await product.memory())[1]["content"] == proposed
 
 
 async def test_r_replaces_the_note_that_a_draft_outdates(new_tab, product, embedder):
     await save(product, "The staging database listens on port 5433", "Buy twine")
     await product.say("The staging database listens on port 6432", form="note")
-
-    async def is_marked():
-        answer = await product.http.get("/v1/engagements/main/assertions/3/related")
-        return any(note["may_be_outdated"] for note in answer.json()["related"])
-
-    await eventually(is_marked)
+    await until_marked(product, 3)
     chat = await open_review(new_tab, "Held 3 in main")
     await expect(chat.cursor.locator("[data-outdated] :is(del, ins)")).to_have_text(
         ["5433", "6432"]
     )
-    await press(chat, "r")
+    await chat.keys("r")
     await expect(chat.question).to_be_focused()
-    await press(chat, ["Enter"])
+    await chat.keys(["Enter"])
     await expect(chat.notice).to_contain_text("Updated 1")
     assert (await product.memory())[1]["content"].endswith("6432")
     assert await states(product) == ["committed", "committed", "discarded"]
@@ -198,7 +188,7 @@ async def test_a_link_opens_one_card(new_tab, product):
     await product.say("commit 2", engagement="Küche & co")
     there = "engagement=K%C3%BCche+%26+co"
     chat = await open_review(new_tab, "Held 66 in Küche & co", at=f"{there}&card=66")
-    await press(chat, "s")
+    await chat.keys("s")
     await expect(chat.notice).to_contain_text("Saved 66")
 
     await chat.go(f"{there}&card=2")

@@ -7,9 +7,12 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.async_api import expect
 
-from sayso.store import tokens
-from tests.page.chat import Chat, Wire
+from sayso.store import lock, tokens
+from tests.page.chat import Chat, Wire, both_sizes
 from tests.page.stock import link_for
+from tests.support.product import run_product
+
+PASSPHRASE = "green gate, blue pot"
 
 
 async def test_the_link_works_once_and_leaves_a_guarded_cookie(context, product):
@@ -25,7 +28,7 @@ async def test_the_link_works_once_and_leaves_a_guarded_cookie(context, product)
     page = await context.new_page()
     await page.goto(link)
     await expect(page.get_by_role("alert")).to_contain_text("used or has expired")
-    await expect(page.get_by_text("sayso open --operator NAME")).to_be_visible()
+    await expect(page.get_by_text("sayso open", exact=True)).to_be_visible()
 
     await page.goto(await link_for(product))
     await Chat(page).ready()
@@ -82,7 +85,7 @@ async def test_the_next_operator_signs_in_by_token_and_meets_nothing_of_the_last
     await chat.say("Ring the solicitor")
     await chat.box.fill("half a secret")
     await chat.button("Sign out").click()
-    token = chat.page.get_by_label("Token")
+    token = chat.page.get_by_label("Link or token")
     await token.fill(product.agent_token)
     await token.press("Enter")
     await expect(chat.page.get_by_role("alert")).to_contain_text("an agent cannot")
@@ -183,3 +186,51 @@ async def test_sayso_open_prints_a_link_and_hands_it_to_the_browser(product):
     [link] = await sayso_open("--no-browser")
     code = urlsplit(link).fragment.removeprefix("code=")
     assert (await product.http.post("/v1/sign-in", json={"code": code})).status_code == 204
+
+
+@both_sizes
+async def test_the_gate_says_why_a_sign_in_ended_and_takes_a_pasted_link(chat, product):
+    listed = (await product.http.get("/v1/tokens")).json()["tokens"]
+    [browser] = [token for token in listed if token["purpose"] == "browser"]
+    await product.http.delete(f"/v1/tokens/{browser['id']}")
+    await expect(chat.gate).to_be_visible()
+    await chat.page.reload()
+    await expect(chat.page.get_by_role("alert")).to_contain_text("was revoked")
+    await expect(chat.page.get_by_text(f"--operator {browser['operator']}")).to_be_visible()
+
+    await chat.page.get_by_label("Link or token").fill(f" {await link_for(product)} ")
+    await chat.button("Continue").click()
+    await chat.ready()
+
+
+async def test_the_owner_chooses_a_passphrase_signs_in_by_it_and_is_told_of_a_reset(
+    context, settings
+):
+    async with run_product(settings) as product:
+        chat = Chat(await context.new_page())
+        await chat.page.goto(f"{await link_for(product)}&view=settings")
+        await chat.page.get_by_label("Assistant's name").fill("helper")
+        await chat.button("Make a token").click()
+        await chat.button("Close").click()
+        await chat.button("Choose one").click()
+        for again, outcome in (("green gate", "not the same"), (PASSPHRASE, "is set")):
+            await chat.page.get_by_label("New passphrase").fill(PASSPHRASE)
+            await chat.page.get_by_label("The same again").fill(again)
+            await chat.button("Set the passphrase").click()
+            await expect(chat.page.get_by_text(outcome)).to_be_visible()
+        await expect(chat.page.locator("#banner")).to_have_text("")
+
+        await chat.button("Sign out").click()
+        field = chat.page.get_by_role("textbox", name="Passphrase")
+        await field.fill("the wrong one")
+        await field.press("Enter")
+        await expect(chat.page.get_by_role("alert")).to_contain_text("passphrase")
+        await field.fill(PASSPHRASE)
+        await field.press("Enter")
+        await expect(chat.button("Set a new passphrase")).to_be_visible()
+
+        async with product.pool.acquire() as db:
+            await lock.reset(db)
+        await expect(chat.page.locator("#gate")).to_contain_text("removed by hand")
+        await chat.page.goto(await link_for(product, await tokens.create(product.pool, "ann")))
+        await expect(chat.page.locator("#banner")).to_contain_text("removed by hand")

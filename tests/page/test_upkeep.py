@@ -88,7 +88,7 @@ async def test_erased_words_leave_every_open_page_and_its_storage(chat, new_tab,
     await expect(eraser.question).to_contain_text("cannot be undone")
     await eraser.question.get_by_role("button", name="Erase").click()
 
-    await expect(chat.box).to_have_value("")
+    await expect(chat.box).to_have_value("[erased], I think")
     for tab in (chat, review, eraser):
         await expect(tab.page.locator("[data-state=erased]").first).to_be_visible()
         await expect(tab.page.locator("body")).not_to_contain_text("4471")

@@ -5,8 +5,10 @@ import { briefsView } from "./briefs.js";
 import { conversationView } from "./conversation.js";
 import { closeDialogs } from "./dialog.js";
 import { byId, fill, h, refresh } from "./dom.js";
+import { showTyping } from "./editor.js";
 import { startFeedback } from "./feedback.js";
 import { grantsView } from "./grants.js";
+import { startLock } from "./lock.js";
 import { manage } from "./manage.js";
 import { memoryView } from "./memory.js";
 import { faultInName, meantBy } from "./names.js";
@@ -28,8 +30,8 @@ const ACROSS_ENGAGEMENTS = new Map([
   ["settings", { label: "Settings", build: settingsView }],
 ]);
 
-export function startApp(desk, signal) {
-  const { operator } = desk;
+export function startApp(desk) {
+  const { operator, signal } = desk;
   let [view, built, leavingView, leavingSheet] = [null, null, null, null];
 
   function engagementFor(name) {
@@ -70,7 +72,7 @@ export function startApp(desk, signal) {
     closeDialogs();
     hush();
     const settle = (hash) => amend((built = hash));
-    const context = { desk, engagement, asked, settle, signal: leavingView.signal };
+    const context = { desk, lock, engagement, asked, settle, signal: leavingView.signal };
     fill(byId("view"), (TABS.get(view) ?? ACROSS_ENGAGEMENTS.get(view)).build(context));
     drawFrame();
     desk.changed();
@@ -105,6 +107,7 @@ export function startApp(desk, signal) {
     sidebar.show(view);
   }
 
+  const lock = startLock(desk);
   const sidebar = startSidebar(desk, signal);
   fill(byId("views"), [...TABS.values()].map(({ label }) => h("a", {}, label)));
   byId("manage").addEventListener("click", () => manage(desk.current), { signal });
@@ -112,22 +115,24 @@ export function startApp(desk, signal) {
   desk.on("overview", signal, drawFrame);
   desk.on("change", signal, () => {
     drawFrame();
-    for (const root of [byId("view"), ...document.querySelectorAll("dialog")]) refresh(root);
+    for (const root of [byId("banner"), byId("view"), ...document.querySelectorAll("dialog")]) refresh(root);
   });
   startFeedback(desk, signal, () => view);
   startAlerts(desk, signal);
 
   addEventListener("hashchange", show, { signal });
+  // A phone's keyboard has come up.
+  visualViewport.addEventListener("resize", () => showTyping(document), { signal });
   addEventListener("beforeunload", (event) => {
-    // Closing the tab now would lose turns that never reached Sayso.
-    if (desk.engagements.some(({ line, outbox }) => line?.state === "lost" && outbox.waiting.length)) event.preventDefault();
+    // Closing the tab now would cut an import short, or lose turns that never reached Sayso.
+    if (desk.importing || desk.engagements.some(({ line, outbox }) => line?.state === "lost" && outbox.waiting.length)) event.preventDefault();
   }, { signal });
   signal.addEventListener("abort", () => {
     leavingView?.abort();
     leavingSheet?.abort();
     closeDialogs();
     hush();
-    for (const id of ["view", "asking", "title", "engagements", "archive"]) fill(byId(id));
+    for (const id of ["view", "banner", "asking", "title", "engagements", "archive"]) fill(byId(id));
   });
   show();
 }

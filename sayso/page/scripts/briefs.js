@@ -1,7 +1,8 @@
 // Briefs: making one, reading any version, and downloading it.
 
-import { address, engagementPath } from "./api.js";
-import { action, fill, h, icon } from "./dom.js";
+import { engagementPath } from "./client.js";
+import { action, fill, h } from "./dom.js";
+import { icon } from "./icons.js";
 import { markdown } from "./markdown.js";
 import { complain } from "./notice.js";
 import { follow, panel } from "./panel.js";
@@ -43,7 +44,7 @@ export function briefsView(context) {
   }
 
   function article(brief) {
-    const download = address(`${engagementPath(name)}/briefs/${brief.version}/download`);
+    const download = engagement.desk.client.address(`${engagementPath(name)}/briefs/${brief.version}/download`);
     const changedSince = (turn) => new Date(turn.received_at) > new Date(brief.created_at)
       && turn.reply && turn.reply.brief !== brief.version && changesMemory(turn.reply);
     const outdated = brief.version < listed[0].version || engagement.ordered.some(changedSince);

@@ -1,48 +1,62 @@
-// An item's card. Wherever it stands, it shows the item's present state, and its buttons name
+// An item's card. Wherever it stands, it shows the item's present state, and its buttons are about
 // the version that it shows.
 
-import { action, h, icon, live, refresh } from "./dom.js";
-import { editor } from "./editor.js";
-import { named } from "./orders.js";
+import { action, h, live, refresh } from "./dom.js";
+import { editor, inlineForm, showTyping } from "./editor.js";
+import { icon } from "./icons.js";
 import { questionCard } from "./question.js";
-import { proposal, relatedNotes } from "./related.js";
-import { showHistory } from "./route.js";
+import { laterNotes, proposal, relatedNotes } from "./related.js";
+import { act, drew } from "./sight.js";
 import { badges, grantTerms, itemLabel, particulars, stateBadge } from "./terms.js";
+import { topicField } from "./topics.js";
 
-const SAVE = { label: "Save", look: "primary", verb: "commit_assertion" };
-const ACCEPT = { ...SAVE, label: "Accept" };
-const CHANGE = { label: "Change" };
-const DISCARD = { label: "Discard", verb: "discard_held" };
-const RESTORE = { label: "Restore", verb: "restore_assertion" };
-const ERASE = { label: "Erase", look: "danger", verb: "erase" };
+// A button has an `order` to send, or a `field` that asks for the rest of it first, or opens the editor.
+const SAVE = { label: "Save", look: "primary", key: "s", order: { verb: "commit_assertion" } };
+const CHANGE = { label: "Change", key: "e" };
+const DISCARD = { label: "Discard", key: "d", order: { verb: "discard_held" } };
+const RESTORE = { label: "Restore", order: { verb: "restore_assertion" } };
+const ERASE = { label: "Erase", look: "danger", order: { verb: "erase" } };
+const TOPIC = { label: "Topic", field: topicField, order: (topic) => ({ verb: "file_assertion", topic }) };
+const UNTIL = {
+  label: "Last day",
+  field: (_, item) => h("input.field", { type: "date", "aria-label": `Last day that ${item.display_number} holds`, value: item.until }),
+  order: (until) => ({ verb: "expire_assertion", until }),
+};
+const flag = (label, verb, on) => ({ label, order: { verb, on } });
 
 const BUTTONS = {
   note: {
     held: [SAVE, CHANGE, DISCARD],
-    committed: [CHANGE, { label: "Retract", verb: "retract_assertion" }],
+    committed: [CHANGE, { label: "Retract", order: { verb: "retract_assertion" } }],
     discarded: [RESTORE],
     retracted: [RESTORE],
   },
   grant: {
     held: [{ ...SAVE, label: "Grant" }, CHANGE, DISCARD],
-    committed: [{ label: "Revoke", look: "outlined", verb: "revoke_delegation" }],
+    committed: [{ label: "Revoke", look: "outlined", order: { verb: "revoke_delegation" } }],
   },
 };
 
-function mainButtons({ kind, state, replaces, retracts, secret }) {
-  const usual = state === "held" && replaces ? [ACCEPT, !retracts && CHANGE, DISCARD] : BUTTONS[kind][state] ?? [];
-  return [...usual, secret && state !== "erased" && ERASE].filter(Boolean);
+function mainButtons({ kind, state, replaces, retracts, left_as }, target) {
+  if (state === "held" && replaces) {
+    const stands = target?.state === "committed";
+    return [stands && { ...SAVE, label: "Accept" }, stands && !retracts && CHANGE, DISCARD].filter(Boolean);
+  }
+  return left_as ? [] : BUTTONS[kind][state] ?? [];
 }
 
-function furtherButtons({ kind, state, pinned, everywhere, replaces, secret, content }) {
+function furtherButtons({ kind, state, pinned, about_me, everywhere, replaces, secret, content }) {
   if (kind === "grant" || state === "erased") return [];
   const isDraft = state === "held" && !replaces;
+  const isLive = isDraft || state === "committed";
   return [
-    (state === "committed" || (isDraft && pinned)) && { label: pinned ? "Unpin" : "Pin", verb: "pin_assertion", on: !pinned },
-    (state === "committed" || isDraft) && { label: everywhere ? "Only here" : "Everywhere", verb: "scope_assertion", on: !everywhere },
-    isDraft && /[.!?。]\s+\S|\n/.test(content) && { label: "Split", verb: "split_assertion" },
+    isLive && [TOPIC, UNTIL],
+    (state === "committed" || (isDraft && pinned)) && flag(pinned ? "Unpin" : "Pin", "pin_assertion", !pinned),
+    isLive && !everywhere && flag("Everywhere", "scope_assertion", true),
+    isLive && (everywhere || about_me) && flag("Only here", "scope_assertion", false),
+    isDraft && /[.!?。]\s+\S|\n/.test(content) && { label: "Split", order: { verb: "split_assertion" } },
     !secret && ERASE,
-  ].filter(Boolean);
+  ].flat().filter(Boolean);
 }
 
 /**
@@ -50,81 +64,109 @@ function furtherButtons({ kind, state, pinned, everywhere, replaces, secret, con
  * `placed` names its engagement, `when` dates it, and `related` adds a draft's nearest saved notes.
  */
 export function card(engagement, number, { seq, placed = false, related = false, when } = {}) {
-  const element = h("div.card", { role: "group" });
+  const { desk, items, edits } = engagement;
+  const element = h("div.card", { role: "group", "data-item": `${engagement.name}/${number}` });
   const where = placed ? ` in ${engagement.title}` : "";
-  const neighbours = related && relatedNotes(engagement, number);
-  let [form, asked, unfolded] = [null, null, false];
+  const neighbours = [related && relatedNotes(engagement, number), laterNotes(engagement, number)];
+  let [editing, asked, filling, unfolded] = [null, null, null, false];
 
-  function edit() {
-    if (!form) engagement.edits.begin(number, seq, engagement.edits.get(number)?.text);
+  function redraw() {
     refresh(element);
-    form.querySelector("textarea").focus();
+    element.querySelector(".editor > :first-child")?.focus();
+    showTyping(element.getRootNode());
   }
 
-  function button(item, { label, look, verb, on }, sending) {
-    const run = verb ? () => engagement.act({ verb, items: [named(item)], on }) : edit;
-    const disabled = sending.some((other) => other !== "change_assertion");
-    return action(label, run, { look, name: `${label} ${number}${where}`, disabled });
+  function press(item, { label, order, field }) {
+    if (order && !field) return act(element, order);
+    if (field) {
+      const cancel = () => {
+        [filling, unfolded] = [null, false];
+        redraw();
+      };
+      const submit = (value) => act(element, order(value || undefined)) && cancel();
+      filling = { label, form: inlineForm(field(engagement, item), "Set", { submit, cancel }) };
+    } else {
+      edits.begin(item, seq, edits.get(number)?.text);
+      desk.changed();
+    }
+    redraw();
+    const text = element.querySelector(".editor textarea");
+    text?.setSelectionRange(text.value.length, text.value.length);
   }
 
-  function buttons(item, sending) {
-    const further = furtherButtons(item).map((one) => button(item, one, sending));
+  const button = (item, sending) => (one) => action(one.label, () => press(item, one), {
+    ...one,
+    name: `${one.label} ${number}${where}`,
+    disabled: sending.some((verb) => verb !== "change_assertion"),
+  });
+
+  function buttons({ item, target, sending }) {
+    const further = furtherButtons(item).map(button(item, sending));
     const onclick = () => {
       unfolded = !unfolded;
       refresh(element);
     };
     const fold = h("button.round.fold", { "aria-label": `More for ${number}${where}`, "aria-expanded": String(unfolded), onclick }, icon("more"));
     return [
-      h("div.actions", {}, mainButtons(item).map((one) => button(item, one, sending)), further.length > 0 && fold),
+      h("div.actions", {}, mainButtons(item, target).map(button(item, sending)), further.length > 0 && fold),
       unfolded && further.length > 0 && h("div.further", {}, further),
     ];
   }
 
-  function editorHere() {
-    const typing = engagement.edits.get(number);
-    if (!typing || (seq && typing.seq && typing.seq !== seq)) return (form = null);
-    return (form ??= editor(engagement, number, () => refresh(element)));
+  function secrecy({ item, sending }) {
+    if (!item.secret || item.state === "erased") return null;
+    const offered = [["held", "committed"].includes(item.state) && flag("Not a secret", "secret_assertion", false), ERASE];
+    return h("div.warning", {}, icon("warning"),
+      h("p", {}, "This looks like a credential, so no assistant is given it. Discarding keeps it in the record; Erase removes it for good."),
+      h("div.actions", {}, offered.filter(Boolean).map(button(item, sending))));
   }
 
-  function questionHere() {
-    const turn = seq ? null : engagement.asking;
-    if (!turn || engagement.subjectOf(turn) !== number) return (asked = null);
-    if (asked?.seq !== turn.seq) asked = { seq: turn.seq, element: questionCard(engagement, turn.seq, { withMessage: true }) };
-    return asked;
+  function read() {
+    const [item, edit, turn] = [items.get(number), edits.at(number, seq), seq ? null : engagement.asking];
+    if (editing?.edit !== edit) editing = edit && { edit, form: editor(engagement, number, redraw), at: performance.now() };
+    if (!turn || engagement.subjectOf(turn) !== number) asked = null;
+    else if (asked?.seq !== turn.seq) asked = { seq: turn.seq, element: questionCard(engagement, turn.seq, { withMessage: true }) };
+    if (item.state === "erased") filling = null;
+    if (item.replaces) items.need(item.replaces);
+    return {
+      item,
+      target: item.state === "held" && items.get(item.replaces),
+      sending: engagement.verbsSending(number),
+      textToBe: engagement.sendingText(number),
+      open: [editing?.at, filling?.label, asked?.seq, unfolded],
+    };
   }
 
-  const read = () => ({
-    item: engagement.items.get(number),
-    sending: engagement.verbsSending(number),
-    textToBe: engagement.textToBe(number),
-    editing: Boolean(editorHere()),
-    question: questionHere()?.seq,
-    unfolded,
-  });
-  element.addEventListener("edit", edit);
-  return live(element, read, ({ item, sending, textToBe }) => {
+  function draw(state) {
+    const { item, target, sending, textToBe } = state;
     Object.assign(element.dataset, { kind: item.kind, state: item.state });
+    element.toggleAttribute("data-used", Boolean(item.left_as));
     element.ariaLabel = itemLabel(item) + where;
-    const history = h("button.history", {
+    const history = desk.showHistory && h("button.history", {
       "aria-label": `History of ${number}${where}`,
-      onclick: () => showHistory(engagement.name, number),
+      onclick: () => desk.showHistory(engagement.name, number),
     }, icon("clock"), h("span", {}, "History"));
+    const form = editing?.form ?? filling?.form;
     return [
       h("div.heading", {},
         stateBadge(item), placed && h("span.place", { dir: "auto" }, engagement.title), badges(item), aside(item, sending), when && h("span.aside.when", {}, when), history),
-      words(engagement, item),
-      textToBe !== item.content && h("p.aside.to-be", { dir: "auto" }, `Your change is on its way: ${textToBe}`),
+      words(item, target),
+      textToBe && h("p.aside.to-be", { dir: "auto" }, `Your change is on its way: ${textToBe}`),
       particulars(item),
-      form ?? buttons(item, sending),
+      // While a form or a question is open, it is the only thing to answer.
+      form ?? (!asked && buttons(state)),
+      !form && !asked && secrecy(state),
       item.grant && grantTerms(item),
-      asked?.element ?? neighbours,
+      asked?.element ?? (!form && neighbours),
     ];
-  });
+  }
+
+  return live(element, read, draw, ({ item }) => drew(element, engagement, [item]));
 }
 
-function words(engagement, item) {
+function words(item, target) {
   if (item.state === "erased") return h("p.aside", {}, "Its words were erased for good.");
-  if (item.state === "held" && item.replaces) return proposal(engagement, item);
+  if (item.state === "held" && item.replaces) return proposal(item, target);
   return h("p.words", { dir: "auto" }, item.content);
 }
 

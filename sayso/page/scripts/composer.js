@@ -1,13 +1,14 @@
 // The box that a turn is written in, with its shortcuts. A draft outlasts a reload.
 
 import { dictation } from "./dictation.js";
-import { action, h, icon, live } from "./dom.js";
+import { action, h, live } from "./dom.js";
+import { icon } from "./icons.js";
 import { submitOnEnter } from "./editor.js";
-import { keep, recall } from "./tab.js";
 
 const SHOW_HELD = "What's held for me?";
 
 export function composer(engagement, { signal, onSend }) {
+  const { tab } = engagement.desk;
   const draftKey = `draft/${engagement.name}`;
   const field = h("textarea", {
     "aria-label": "Message",
@@ -24,7 +25,7 @@ export function composer(engagement, { signal, onSend }) {
 
   function write(text) {
     if (field.value !== text) field.value = text;
-    keep(draftKey, text || null);
+    tab.keep(draftKey, text || null);
     field.style.height = "auto";
     field.style.height = `${field.scrollHeight}px`;
   }
@@ -52,8 +53,8 @@ export function composer(engagement, { signal, onSend }) {
     h("form.composer", { onsubmit }, field, microphone?.button,
       h("button.round.primary", { "aria-label": "Send" }, icon("send"))));
 
-  engagement.desk.on("erased", signal, ({ quotes }) => quotes(field.value) && write(""));
-  field.value = recall(draftKey) ?? "";
+  engagement.desk.on("erased", signal, () => write(tab.recall(draftKey) ?? ""));
+  field.value = tab.recall(draftKey) ?? "";
   requestAnimationFrame(() => {
     write(field.value);
     // On a phone, focus would cover half of the conversation with a keyboard.

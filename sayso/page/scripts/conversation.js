@@ -1,12 +1,11 @@
 // The conversation: its exchanges in order, the turns still on their way, and the box.
 
 import { composer } from "./composer.js";
-import { h, icon, keyed, live } from "./dom.js";
+import { h, keyed, live } from "./dom.js";
+import { icon } from "./icons.js";
 import { exchange, unanswered } from "./exchange.js";
 import { complain } from "./notice.js";
 import { needsAnswer } from "./question.js";
-import { isAimingInto } from "./steady.js";
-import { sentFromHere } from "./tab.js";
 
 const TURNS_KEPT = 200;
 const NEAR_END_PX = 60;
@@ -35,6 +34,8 @@ export function conversationView({ desk, engagement, signal }) {
     following = wanted;
     // The greeting is read from its top.
     const empty = !log.firstChild;
+    // A phone's keyboard shrinks the view, and the end of the conversation would hide the editor.
+    if (log.querySelector(".editor:focus-within")) following = false;
     if (following && !empty) scroller.scrollTop = scroller.scrollHeight;
     scroller.toggleAttribute("data-following", following);
     lastTop = scroller.scrollTop;
@@ -73,8 +74,8 @@ export function conversationView({ desk, engagement, signal }) {
   desk.on("reply", signal, ({ engagement: from, turn }) => {
     if (from !== engagement) return;
     const needsReading = needsAnswer(turn.reply) || ["refused", "failed"].includes(turn.reply.outcome);
-    if (sentFromHere(turn)) following ||= needsReading;
-    else if (isAimingInto(log) || log.querySelector(".editor:focus-within")) following = false;
+    if (desk.tab.sent(turn)) following ||= needsReading;
+    else if (desk.steady.isAimingInto(log) || log.querySelector(".editor:focus-within")) following = false;
   });
   desk.on("change", signal, draw);
   const resizes = new ResizeObserver(() => follow());

@@ -1,18 +1,19 @@
-// All that the page knows of the operator's memory: the overview, and each engagement that it has met.
+// The store: all that the page knows of the operator's memory, and all that is typed but not sent.
+// Views keep only names and numbers, and read the rest from here each time that they draw.
 //
 // Events: "change" when there is something to redraw; "reply", "refused" and "connected" from an
-// engagement; "overview" and "grants" when those have moved; "erased" once erased words are dropped.
+// engagement; "overview" and "grants" when those have moved; "erased" once erased words are dropped;
+// "notice" with something to tell the person.
 
 import { Engagement } from "./engagement.js";
 import { engagementsWithTurnsWaiting } from "./outbox.js";
+import { scrubber } from "./scrub.js";
 import { serial } from "./serial.js";
-import { noteArrival, steadily } from "./steady.js";
-import { dropKept, keptUnder, sentFromHere } from "./tab.js";
+import { Steadiness } from "./steady.js";
 import { UndoStack } from "./undo.js";
 import { Wire } from "./wire.js";
 
 const LINES_KEPT = 6;
-const SHORTEST_QUOTE = 4; // an erased "yes" is no reason to drop a draft that has the word
 const RETRY_MS = 2_000;
 
 export class Desk extends EventTarget {
@@ -20,26 +21,34 @@ export class Desk extends EventTarget {
   current = null;
   /** Grows whenever a saved note may have changed. */
   saves = 0;
-  closed = false;
-  undoing = new UndoStack(this);
+  /** Whether a file's notes are being sent. */
+  importing = false;
+  #closing = new AbortController();
   #engagements = new Map();
   #connected = new Set();
   #summaries;
   #wire;
   #drawing = false;
+  #otherTabs = new BroadcastChannel("sayso-erased");
 
-  constructor(operator, overview) {
+  /** `root` is the document or shadow root that it is drawn in. `showHistory` opens an item's history, if there is a view for it. */
+  constructor({ client, tab, overview, root, showHistory }) {
     super();
-    this.operator = operator;
+    Object.assign(this, { client, tab, showHistory, operator: client.operator, signal: this.#closing.signal });
+    this.undoing = new UndoStack(this);
+    this.steady = new Steadiness(root, (message) => this.notify(message), this.signal);
     this.#hold(overview);
-    this.#wire = new Wire({
+    this.#wire = new Wire(client, {
       locate: async () => ["/overview/ws"],
       receive: (frame) => frame.type === "overview" && this.#moved(frame),
       lost: () => this.changed(),
     });
-    for (const name of engagementsWithTurnsWaiting()) this.engagement(name).connect();
-    // What was being typed before a reload may be about a note that has been erased since.
-    for (const name of keptUnder("edits/")) this.engagement(name).forget().catch(() => {});
+    this.#otherTabs.onmessage = ({ data }) => this.#scrub(data);
+    for (const name of engagementsWithTurnsWaiting(tab)) this.engagement(name).connect();
+    for (const name of tab.keptUnder("edits/")) this.engagement(name);
+    // What was typed before a reload may have been erased since.
+    if ((tab.recall("erasures") ?? overview.erasures) !== overview.erasures) this.forget();
+    else tab.keep("erasures", overview.erasures);
   }
 
   get engagements() {
@@ -59,11 +68,7 @@ export class Desk extends EventTarget {
   }
 
   engagement(name) {
-    if (!this.#engagements.has(name)) {
-      const engagement = new Engagement(this, name);
-      engagement.mark ??= this.summaryOf(name)?.mark;
-      this.#engagements.set(name, engagement);
-    }
+    if (!this.#engagements.has(name)) this.#engagements.set(name, new Engagement(this, name));
     return this.#engagements.get(name);
   }
 
@@ -79,11 +84,16 @@ export class Desk extends EventTarget {
   }
 
   tell(type, detail) {
-    if (!this.closed) this.dispatchEvent(new CustomEvent(type, { detail }));
+    if (!this.signal.aborted) this.dispatchEvent(new CustomEvent(type, { detail }));
   }
 
   on(type, signal, run) {
     this.addEventListener(type, ({ detail }) => run(detail), { signal });
+  }
+
+  /** `besides` adds to the last notice. */
+  notify(message, { besides = false } = {}) {
+    this.tell("notice", { message, besides });
   }
 
   changed() {
@@ -92,15 +102,15 @@ export class Desk extends EventTarget {
     requestAnimationFrame(() => {
       this.#drawing = false;
       for (const engagement of this.#connected) engagement.seen = engagement.cursor;
-      steadily(() => this.tell("change"));
+      this.steady.redraw(() => this.tell("change"));
     });
   }
 
   replied(engagement, turn, { batch = turn.turn_id, place }) {
     const { reply } = turn;
     if (reply.written.some((item) => item.state !== "discarded" && item.version > 1)) this.saves++;
-    if (sentFromHere(turn)) this.undoing.learn(engagement, turn, batch, place);
-    else noteArrival();
+    if (this.tab.sent(turn)) this.undoing.learn(engagement, turn, batch, place);
+    else this.steady.noteArrival();
     if (reply.erased?.everything) this.dropTyped(engagement);
     if (reply.erased) this.forget();
     this.tell("reply", { engagement, turn, batch });
@@ -109,13 +119,15 @@ export class Desk extends EventTarget {
   /** Of an engagement that was erased whole. */
   dropTyped({ name, outbox }) {
     for (const { turn, refusal } of outbox.entries) if (refusal) outbox.remove(turn.turn_id);
-    dropKept((key) => key === `draft/${name}`);
-    this.tell("erased", { quotes: () => name === this.current?.name });
+    this.tab.keep(`draft/${name}`, null);
+    this.undoing.clear();
+    this.tell("erased");
   }
 
   close() {
-    this.closed = true;
+    this.#closing.abort();
     this.#wire.close();
+    this.#otherTabs.close();
     for (const engagement of this.#connected) engagement.line.close();
   }
 
@@ -134,7 +146,7 @@ export class Desk extends EventTarget {
       if (was?.mark === is?.mark) continue;
       if (!engagement.line) {
         this.saves++;
-        noteArrival();
+        this.steady.noteArrival();
       }
       // If it cannot be checked now, it keeps its old mark, and its next request is the check.
       engagement.standsAt(is?.mark).catch(() => engagement.items.doubt());
@@ -151,17 +163,27 @@ export class Desk extends EventTarget {
   /** Drops whatever was erased from all that this tab holds. */
   forget = serial(async () => {
     try {
+      const { erasures } = this.overview;
       const gone = (await Promise.all(this.engagements.map((engagement) => engagement.forget()))).flat();
-      const quotes = (text) => typeof text === "string" && gone.some((words) => words.length >= SHORTEST_QUOTE && text.includes(words));
-      for (const { edits, outbox } of this.engagements) {
-        for (const number of edits.numbers) if (quotes(edits.get(number).text)) edits.drop(number);
-        for (const { turn, refusal } of outbox.entries) if (refusal && quotes(turn.text)) outbox.remove(turn.turn_id);
-      }
-      dropKept((key, value) => key.startsWith("draft/") && quotes(value));
-      this.tell("erased", { quotes });
-      this.changed();
+      // Another tab may have these words in its box without ever having shown the note.
+      if (gone.length) this.#otherTabs.postMessage(gone);
+      this.#scrub(gone);
+      this.tab.keep("erasures", erasures);
     } catch {
-      if (!this.closed) setTimeout(this.forget, RETRY_MS);
+      if (!this.signal.aborted) setTimeout(this.forget, RETRY_MS);
     }
   });
+
+  #scrub(gone) {
+    const { tab } = this;
+    const scrub = scrubber(gone);
+    for (const { edits, outbox } of this.engagements) {
+      edits.rewrite(scrub);
+      outbox.rewriteRefused(scrub);
+    }
+    for (const name of tab.keptUnder("draft/")) tab.keep(`draft/${name}`, scrub(tab.recall(`draft/${name}`)));
+    tab.drop((key) => key.startsWith("search/"));
+    this.tell("erased");
+    this.changed();
+  }
 }

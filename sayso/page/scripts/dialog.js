@@ -1,6 +1,7 @@
 // A modal dialog: a sheet at the side for reading, or a box in the middle for a short task.
 
-import { h, icon } from "./dom.js";
+import { h } from "./dom.js";
+import { icon } from "./icons.js";
 import { raise } from "./notice.js";
 
 export function openDialog(look, title, ...content) {

@@ -1,8 +1,11 @@
 // Speaking a note, where the browser can recognise speech. It fills the box and never sends.
 
-import { h, icon } from "./dom.js";
+import { openDialog } from "./dialog.js";
+import { action, h } from "./dom.js";
+import { icon } from "./icons.js";
 import { announce } from "./notice.js";
 
+const AGREED = "sayso/dictation";
 const FAULTS = {
   "not-allowed": "The browser did not allow the microphone.",
   "audio-capture": "No microphone was found.",
@@ -31,6 +34,17 @@ export function dictation({ read, write, done, signal }) {
     button.ariaPressed = "true";
   }
 
+  function askFirst() {
+    function agree() {
+      localStorage.setItem(AGREED, "yes");
+      dialog.close();
+      listen();
+    }
+    const dialog = openDialog("box", "Before you speak",
+      h("p", {}, "Your browser turns speech into text, not Sayso. It may send what you say to its maker: Chrome sends it to Google, Edge to Microsoft and Safari to Apple. Erasing a note cannot reach their copy."),
+      h("div.actions", {}, action("Use the microphone", agree, { look: "primary" }), action("Not now", () => dialog.close(), { look: "outlined" })));
+  }
+
   function cancel() {
     if (!listening) return;
     listening.onresult = listening.onerror = listening.onend = null;
@@ -43,8 +57,8 @@ export function dictation({ read, write, done, signal }) {
     type: "button",
     "aria-label": "Speak a note",
     "aria-pressed": "false",
-    title: "Speak a note. Your browser may send the sound to its own speech service.",
-    onclick: () => (listening ? listening.stop() : listen()),
+    title: "Speak a note. Your browser may send the sound to its maker.",
+    onclick: () => (listening ? listening.stop() : AGREED in localStorage ? listen() : askFirst()),
   }, icon("microphone"));
   signal.addEventListener("abort", cancel);
   return { button, cancel };

@@ -21,46 +21,52 @@ export function fill(element, ...children) {
 
 export const byId = (id) => document.getElementById(id);
 
-export function icon(name) {
-  const namespace = "http://www.w3.org/2000/svg";
-  const svg = document.createElementNS(namespace, "svg");
-  svg.setAttribute("class", "icon");
-  svg.setAttribute("aria-hidden", "true");
-  svg.appendChild(document.createElementNS(namespace, "use")).setAttribute("href", `#icon-${name}`);
-  return svg;
-}
-
 /**
  * A button that sends a turn. A reply can land between the two halves of a double click and
- * put another button under the pointer, so the second half is ignored.
+ * put another button under the pointer, so the second half is ignored. `key` presses it in Review.
  */
-export function action(label, run, { look = "quiet", name, disabled = false } = {}) {
+export function action(label, run, { look = "quiet", name, key, disabled = false } = {}) {
   const onclick = (event) => event.detail > 1 || run();
-  return h(`button.${look}`, { type: "button", "aria-label": name, disabled, onclick }, label);
+  return h(`button.${look}`, { type: "button", "aria-label": name, "data-key": key, disabled, onclick }, label);
+}
+
+/** Presses the button in `element` that has this key, so a key can do only what a click could. Gives whether there is one. */
+export function pressKey(element, key) {
+  const button = [...element.querySelectorAll("[data-key]:enabled")].find((one) => one.dataset.key === key.toLowerCase());
+  button?.click();
+  return Boolean(button);
 }
 
 const redraws = new WeakMap();
 
-/** Fills `element` with draw(read()), and again at each `refresh` where read() has changed. */
-export function live(element, read, draw) {
-  let drawn;
+/** Fills `element` with draw(read()), and again at each `refresh` where read() has changed. `drawn` follows each. */
+export function live(element, read, draw, drawn) {
+  let last;
   const redraw = () => {
     const state = read();
     const signature = JSON.stringify(state);
-    if (signature === drawn) return;
-    drawn = signature;
-    const focused = element.contains(document.activeElement) ? document.activeElement : null;
-    fill(element, draw(state));
-    if (!focused) return;
-    // The keyboard keeps its place: on the same control if it is still there, else on the whole.
-    const twin = [...element.querySelectorAll("button:enabled")].find((button) => button.ariaLabel && button.ariaLabel === focused.ariaLabel);
-    element.tabIndex = -1;
-    (focused.isConnected ? focused : twin ?? element).focus({ preventScroll: true });
+    if (signature === last) return;
+    last = signature;
+    keepingFocus(element, () => fill(element, draw(state)));
+    drawn?.(state);
   };
   element.dataset.live = "";
   redraws.set(element, redraw);
   redraw();
   return element;
+}
+
+/** If `change` removes the focused control, focus goes to its twin, or else to what stood around it. */
+export function keepingFocus(element, change) {
+  const focused = element.getRootNode().activeElement;
+  if (!element.contains(focused)) return change();
+  const around = [];
+  for (let parent = focused.parentElement; parent; parent = parent.parentElement) around.push(parent);
+  change();
+  const twin = [...element.querySelectorAll("button:enabled")].find((button) => button.ariaLabel && button.ariaLabel === focused.ariaLabel);
+  const heir = [focused, twin, ...around].find((one) => one?.checkVisibility());
+  if (heir && around.includes(heir) && !heir.hasAttribute("tabindex")) heir.tabIndex = -1;
+  heir?.focus({ preventScroll: true });
 }
 
 export function refresh(root) {
@@ -72,7 +78,7 @@ export function keyed(parent) {
   let elements = new Map();
   return (keys, build) => {
     const wanted = new Map(keys.map((key) => [key, elements.get(key) ?? build(key)]));
-    for (const [key, element] of elements) if (!wanted.has(key)) element.remove();
+    for (const [key, element] of elements) if (!wanted.has(key)) keepingFocus(element, () => element.remove());
     let next = parent.firstChild;
     for (const element of wanted.values()) {
       if (element === next) next = next.nextSibling;

@@ -1,18 +1,20 @@
 // What the page knows of one engagement, and the way to send it a turn.
 
-import { engagementPath, get } from "./api.js";
+import { engagementPath } from "./client.js";
 import { Edits } from "./editor.js";
 import { Items } from "./items.js";
 import { Line } from "./line.js";
-import { numbersIn, plainly } from "./orders.js";
+import { named, numbersIn, plainly } from "./orders.js";
 import { Outbox } from "./outbox.js";
 import { serial } from "./serial.js";
-import { keep, recall, sentFromHere } from "./tab.js";
 import { now } from "./time.js";
 
 const PAGE = 30;
 const LARGEST_PAGE = 200;
 const NUMBERS_LISTED = 20; // a reply that lists this many writes may have made more
+
+/** A mark starts with its seq. */
+const later = (one, other) => (!one || parseInt(other) > parseInt(one) ? other : one);
 
 export class Engagement {
   /** By seq: { seq, turn_id, text, form, order, erased, actor_kind, actor_name, received_at, reply }. */
@@ -29,10 +31,10 @@ export class Engagement {
   constructor(desk, name) {
     this.desk = desk;
     this.name = name;
-    this.#mark = recall(`mark/${name}`);
+    this.#mark = desk.tab.recall(`mark/${name}`) ?? desk.summaryOf(name)?.mark;
     this.items = new Items(this);
     this.edits = new Edits(this);
-    this.outbox = new Outbox(name);
+    this.outbox = new Outbox(desk.tab, name);
   }
 
   get title() {
@@ -44,9 +46,11 @@ export class Engagement {
     return this.#mark;
   }
 
-  set mark(mark) {
-    this.#mark = mark ?? this.#mark;
-    keep(`mark/${this.name}`, this.#mark);
+  /** Something has been read from the record at this mark. */
+  reached(mark) {
+    if (later(this.#mark, mark) === this.#mark) return;
+    this.#mark = mark;
+    this.desk.tab.keep(`mark/${this.name}`, mark);
   }
 
   get ordered() {
@@ -58,7 +62,7 @@ export class Engagement {
   }
 
   get lastSent() {
-    return this.ordered.findLast(sentFromHere);
+    return this.ordered.findLast(this.desk.tab.sent);
   }
 
   /** The turn whose question this tab may answer. A turn on its way may yet drop that question. */
@@ -71,17 +75,18 @@ export class Engagement {
   /** The number of the card whose button led to a turn's question, if one did. */
   subjectOf(turn) {
     const numbers = numbersIn(turn.order);
-    return numbers.length === 1 || turn.order?.verb === "replace_assertion" ? numbers.at(-1) : null;
+    if (turn.order?.verb !== "replace_assertion") return numbers.length === 1 ? numbers[0] : null;
+    // Replace is on a draft's card, or on the older of two saved notes.
+    return this.items.get(numbers[1])?.state === "held" ? numbers[1] : numbers[0];
   }
 
   verbsSending(number) {
     return this.#ordersSending(number).map((order) => order.verb);
   }
 
-  /** An item's text once this tab's changes have been answered. */
-  textToBe(number) {
-    const change = this.#ordersSending(number).findLast((order) => order.verb === "change_assertion");
-    return change?.text ?? this.items.get(number).content;
+  /** The text of this tab's last change to an item, while it has no reply. */
+  sendingText(number) {
+    return this.#ordersSending(number).findLast((order) => order.verb === "change_assertion")?.text;
   }
 
   /** Each way of sending gives the reply, or null if the turn was not taken. */
@@ -93,26 +98,17 @@ export class Engagement {
     return this.#send({ text: notes, form: "import" }, batch);
   }
 
-  /** Turns of one `batch` are undone together. */
-  order(order, batch) {
-    // An order that names versions needs no more; any other is bound to the replies shown.
-    const seen_seq = order.all || order.verb === "affirm" ? this.seen : undefined;
-    return this.#send({ text: JSON.stringify(order), form: "command", seen_seq }, batch);
-  }
-
-  /** An order from a button, which is about drafts as their editors show them. */
-  act(order, batch) {
-    const numbers = new Set(numbersIn(order));
-    if (["commit_assertion", "replace_assertion"].includes(order.verb)) {
-      this.edits.submitFor((number) => order.all || numbers.has(number));
-    } else if (order.verb === "discard_held") {
-      for (const number of this.edits.numbers) if (numbers.has(number)) this.edits.drop(number);
-    }
-    return this.order(order, batch);
+  /** `items` are the cards as they were drawn: see sight.js. Turns of one `batch` are undone together. */
+  order(order, { items = [], batch } = {}) {
+    const text = JSON.stringify(items.length ? { ...order, items: items.map(named) } : order);
+    const mark = items.map((item) => item.mark).reduce(later, null);
+    // An order that names versions needs no more; an answer is bound to the replies shown.
+    const seen_seq = order.verb === "affirm" ? this.seen : undefined;
+    return this.#send({ text, form: "command", seen_seq, mark }, batch);
   }
 
   get(part, query) {
-    return get(`${engagementPath(this.name)}/${part}`, { ...query, mark: this.mark });
+    return this.desk.client.get(`${engagementPath(this.name)}/${part}`, { ...query, mark: this.mark });
   }
 
   /** One page of its history, assertions, grants or briefs. */
@@ -147,7 +143,7 @@ export class Engagement {
     const turns = await this.#loadPage();
     const unanswered = turns.find((turn) => !turn.reply);
     this.cursor = unanswered ? unanswered.seq - 1 : (turns.at(-1)?.seq ?? 0);
-    this.mark = this.latestReply?.mark;
+    this.reached(this.latestReply?.mark);
     this.loaded = true;
     this.changed();
   }
@@ -165,10 +161,9 @@ export class Engagement {
   /** The overview's word on where it stands. With a line, replies say the same and more. */
   async standsAt(mark) {
     if (this.line?.state === "open" && mark) return;
-    if (mark === this.mark) return;
     // Refused if the new history does not continue the old.
-    if (this.mark) await this.list("assertions", { limit: 1 });
-    if (!this.line) this.mark = mark;
+    if (this.mark && mark !== this.mark) await this.list("assertions", { limit: 1 });
+    if (!this.line) this.reached(mark);
     this.items.doubt();
   }
 
@@ -207,8 +202,9 @@ export class Engagement {
     const turn = { seq, turn_id, ...(sent && wordsOf(sent)), ...this.turns.get(seq), reply };
     this.turns.set(seq, turn);
     this.cursor = seq;
-    this.mark = reply.mark;
+    this.reached(reply.mark);
     this.items.learnFrom(reply);
+    if (sent) this.items.wrote(reply.written);
     if (reply.written.length >= NUMBERS_LISTED) this.items.doubt();
     // If this fails the line is lost too, and they are fetched as it comes back.
     if (turn.text == null) this.#loadWords().catch(() => {});
@@ -216,7 +212,7 @@ export class Engagement {
   }
 
   #send(fields, batch) {
-    const { turn, refusal } = this.outbox.add({ ...fields, mark: this.mark ?? undefined }, batch);
+    const { turn, refusal } = this.outbox.add({ ...fields, mark: fields.mark ?? this.mark ?? undefined }, batch);
     const reply = new Promise((resolve) => this.#promised.set(turn.turn_id, resolve));
     if (refusal) this.refused(turn.turn_id, refusal);
     this.connect();

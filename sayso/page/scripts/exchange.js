@@ -1,12 +1,13 @@
 // One turn and its reply, as they stand in the conversation.
 
 import { card } from "./card.js";
-import { action, h, icon, live } from "./dom.js";
+import { action, h, live } from "./dom.js";
+import { icon } from "./icons.js";
 import { listing, recollections } from "./findings.js";
 import { withoutQuotations } from "./message.js";
 import { plainly } from "./orders.js";
 import { questionCard } from "./question.js";
-import { link } from "./route.js";
+import { link, reviewLink } from "./route.js";
 import { actor, wordsOf } from "./terms.js";
 import { clock, day } from "./time.js";
 import { tray } from "./tray.js";
@@ -57,7 +58,7 @@ function replyParts(engagement, reply) {
   return [
     h("img.mark", { src: "/page/icon.svg", alt: "Sayso:" }),
     h("p.message", { dir: "auto", "data-outcome": reply.outcome }, withoutQuotations(reply.companion_message, shownOnCards(reply))),
-    showsTray(reply) ? tray(engagement, reply) : written.map((number) => card(engagement, number, { seq, related: true })),
+    showsTray(reply) ? tray(engagement, () => reply.held.map((held) => held.display_number), { seq, foot: rest(engagement, reply.held_total - reply.held.length) }) : written.map((number) => card(engagement, number, { seq, related: true })),
     listing(engagement, reply),
     // A new draft's card shows the notes near it.
     !written.length && recollections(engagement, reply),
@@ -65,6 +66,8 @@ function replyParts(engagement, reply) {
     nextSteps(engagement, reply),
   ];
 }
+
+const rest = ({ name }, more) => more > 0 && h("p.aside", {}, `And ${more.toLocaleString()} more. `, h("a", { href: reviewLink({ in: name }) }, "See them in Review"));
 
 /** What can be done about a reply while it is the one that "undo" or "more" would be about. */
 function nextSteps(engagement, { seq, more, brief, shows_tray }) {
@@ -97,6 +100,6 @@ export function unanswered(engagement, turnId, putInBox) {
     return lost ? "Pending: waiting for the connection" : "Pending…";
   };
   return h("div.exchange.pending", {},
-    h("div.said", {}, h("p.bubble", { dir: "auto" }, entry.order ? plainly(entry.order) : wordsOf(entry.turn))),
+    h("div.said", {}, live(h("p.bubble", { dir: "auto" }), () => (entry.order ? plainly(entry.order) : wordsOf(entry.turn)), (words) => words)),
     live(h("p.progress"), read, status));
 }

@@ -6,23 +6,25 @@ import { gist } from "./message.js";
 import { announce, hush } from "./notice.js";
 import { plainly } from "./orders.js";
 import { needsAnswer, questionCard } from "./question.js";
-import { sentFromHere } from "./tab.js";
 
 export function startFeedback(desk, signal, currentView) {
   const rows = keyed(byId("asking"));
   const inSight = (engagement) => engagement === desk.current && currentView() === "conversation";
   let told = { batch: null, lines: [] };
   let asked = null;
+  /** Whether the last reply that was announced may have quoted a note. */
+  let quoting = false;
 
   desk.on("reply", signal, ({ engagement, turn, batch }) => {
     const { reply } = turn;
+    quoting = !reply.erased;
     if (inSight(engagement)) return announce(reply.companion_message, { visibly: false });
-    if (!sentFromHere(turn) || turn.form === "import" || reply.erased?.everything) return;
+    if (!desk.tab.sent(turn) || turn.form === "import" || reply.erased?.everything) return;
     if (needsAnswer(reply)) {
       asked = { engagement, seq: turn.seq, turnId: turn.turn_id, fresh: true };
       return hush();
     }
-    const line = (engagement === desk.current ? "" : `In ${engagement.title}: `) + gist(reply.companion_message);
+    const line = (engagement === desk.current ? "" : `In ${engagement.title}: `) + gist(reply);
     told = { batch, lines: batch === told.batch ? [...told.lines, line] : [line] };
     const undoable = desk.undoing.isLast(batch);
     announce(told.lines.join("\n"), { undo: undoable && (() => desk.undoing.undoLast()) });
@@ -31,7 +33,9 @@ export function startFeedback(desk, signal, currentView) {
     if (turn.form === "speech" && inSight(engagement)) return;
     announce(`${order ? `“${plainly(order).slice(0, 60)}” was not` : "Not"} sent: ${message}`);
   });
-  desk.on("erased", signal, ({ quotes }) => quotes(byId("notice")?.textContent) && hush());
+  desk.on("notice", signal, ({ message, besides }) => announce(message, { besides }));
+  desk.on("erased", signal, () => quoting && hush());
+  byId("notice").addEventListener("expiring", () => desk.steady.redraw(hush, true), { signal });
 
   desk.on("change", signal, () => {
     if (asked && (asked.engagement.asking?.seq !== asked.seq || inSight(asked.engagement))) asked = null;

@@ -1,9 +1,9 @@
 // What a recall or a list found, below its reply.
 
 import { card } from "./card.js";
-import { h, icon } from "./dom.js";
-import { showHistory } from "./route.js";
-import { particulars } from "./terms.js";
+import { h } from "./dom.js";
+import { icon } from "./icons.js";
+import { badges, particulars } from "./terms.js";
 import { moment } from "./time.js";
 
 /** The notes that answer a question, then those that are only near it. */
@@ -27,9 +27,10 @@ function quotation({ desk, name }, note, near = false) {
   const label = `${kind === "grant" ? "Grant" : "Note"} ${number}${home === name ? "" : ` in ${desk.titleOf(home)}`}`;
   return h(near ? "div.quotation.near" : "div.quotation", {},
     content ? h("p.words", { dir: "auto" }, content) : h("p.aside", {}, "Its words were erased for good."),
-    particulars({ dates: content ? note.dates : [] }),
+    content && particulars({ ...note, source: null }),
     h("p.heading", {},
-      h("button.history", { onclick: () => showHistory(home, number) }, icon("clock"), label),
+      h("button.history", { onclick: () => desk.showHistory(home, number) }, icon("clock"), label),
       h("span.aside", {}, moment(said_at)),
+      badges(note),
       earlier && h("span.badge", {}, "An earlier version")));
 }

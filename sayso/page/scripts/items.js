@@ -3,9 +3,20 @@
 const NUMBERS_PER_REQUEST = 200;
 const RETRY_MS = 2_000;
 
+// A card's own fields. The others belong to the list or reply that it came in.
+const FIELDS = [
+  "display_number", "kind", "state", "content", "version", "grant", "proposed_by", "source", "dates",
+  "pinned", "about_me", "everywhere", "secret", "replaces", "retracts",
+  "topic", "until", "lapsed", "reason", "outdated_by", "left_as", "became",
+];
+
 export class Items {
   #engagement;
   #known = new Map();
+  /** By number: the words that have been on screen, and since when. */
+  #seen = new Map();
+  /** By number: the last version that this tab wrote. */
+  #written = new Map();
   #doubtful = new Set();
   #wanted = new Set();
   #absent = new Set();
@@ -44,18 +55,42 @@ export class Items {
     this.#engagement.changed();
   }
 
-  /** Replies and fetches arrive in any order, and the highest version is the present one. */
-  learn(item) {
-    const { display_number, kind, state, content, version, grant, proposed_by } = item;
-    const { source, dates, pinned, everywhere, secret, replaces, retracts } = item;
-    const known = this.#known.get(display_number);
-    if (known?.version >= version) return;
-    if (known && state === "erased") this.#erased.push(known.content);
-    this.#known.set(display_number, {
-      display_number, kind, state, content, version, grant, proposed_by,
-      source, dates, pinned, everywhere, secret, replaces, retracts,
-    });
-    if (state === "erased") this.#engagement.edits.drop(display_number);
+  wrote(cards) {
+    for (const card of cards) this.#written.set(card.display_number, card.version);
+  }
+
+  wroteHere(item) {
+    return this.#written.get(item.display_number) === item.version || this.#engagement.sendingText(item.display_number) === item.content;
+  }
+
+  saw({ display_number: number, content }) {
+    if (this.#seen.get(number)?.content !== content) this.#seen.set(number, { content, at: performance.now() });
+  }
+
+  /** Whether its present words were first on screen at least `milliseconds` ago. */
+  hasSeen({ display_number: number, content }, milliseconds = 0) {
+    const seen = this.#seen.get(number);
+    return seen?.content === content && performance.now() - seen.at >= milliseconds;
+  }
+
+  /**
+   * Replies and fetches arrive in any order, and the highest version is the present one. `mark` is that of
+   * the record that it was read from. A `fetched` card can differ within a version, by an erasure or a lapse.
+   */
+  learn(card, mark, { fetched = false } = {}) {
+    const number = card.display_number;
+    const known = this.#known.get(number);
+    this.#engagement.reached(mark);
+    if (known?.version > card.version || (known?.version === card.version && !fetched)) return;
+    const item = Object.fromEntries(FIELDS.map((field) => [field, card[field]]));
+    this.#known.set(number, { ...item, mark: known?.version === card.version ? known.mark : mark ?? this.#engagement.mark });
+    // A note's `outdated_by` follows other notes' versions, so only a fetch has it right.
+    if (known?.version !== card.version && this.#known.has(card.outdates)) this.#doubtful.add(card.outdates);
+    if (!fetched && known?.outdated_by?.length) this.#doubtful.add(number);
+    if (item.state !== "erased") return;
+    if (known) this.#erased.push(known.content);
+    this.#seen.delete(number);
+    this.#engagement.edits.drop(number);
   }
 
   /** Learns the items that a reply puts on cards, and gives their numbers. */
@@ -63,23 +98,22 @@ export class Items {
     const tray = reply.shows_tray ? reply.held.map((card) => ({ ...card, state: "held" })) : [];
     const listed = reply.listed.filter((entry) => entry.engagement === this.#engagement.name);
     const cards = [...tray, ...listed, ...reply.written];
-    for (const card of cards) this.learn(card);
+    for (const card of cards) this.learn(card, reply.mark);
     return cards.map((card) => card.display_number);
+  }
+
+  /** Fetches and learns one page of the assertions route. */
+  async fetch(query) {
+    const { assertions, next, mark } = await this.#engagement.list("assertions", query);
+    for (const assertion of assertions) this.learn(assertion, mark, { fetched: true });
+    return { assertions, next, numbers: assertions.map((assertion) => assertion.display_number) };
   }
 
   async reload(numbers) {
     const left = [...new Set(numbers)];
     while (left.length) {
       const batch = left.splice(0, NUMBERS_PER_REQUEST).join();
-      for (let after = 0; after !== null; ) {
-        const page = await this.#engagement.list("assertions", { numbers: batch, after, limit: NUMBERS_PER_REQUEST });
-        for (const assertion of page.assertions) {
-          // Erasing a turn can take words from a version without making a new one.
-          if (this.#known.get(assertion.display_number)?.version === assertion.version) this.#known.delete(assertion.display_number);
-          this.learn(assertion);
-        }
-        after = page.next;
-      }
+      for (let after = 0; after !== null; ) after = (await this.fetch({ numbers: batch, after, limit: NUMBERS_PER_REQUEST })).next;
     }
   }
 
@@ -91,7 +125,7 @@ export class Items {
   }
 
   async #ask() {
-    while (this.#wanted.size && !this.#engagement.desk.closed) {
+    while (this.#wanted.size && !this.#engagement.desk.signal.aborted) {
       const numbers = [...this.#wanted];
       this.#wanted.clear();
       try {

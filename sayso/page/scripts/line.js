@@ -1,6 +1,6 @@
 // One engagement's websocket: replies in, and each turn out until Sayso has it.
 
-import { engagementPath } from "./api.js";
+import { engagementPath } from "./client.js";
 import { setClock } from "./time.js";
 import { Wire } from "./wire.js";
 
@@ -12,7 +12,7 @@ export class Line {
 
   constructor(engagement) {
     this.#engagement = engagement;
-    this.#wire = new Wire(this);
+    this.#wire = new Wire(engagement.desk.client, this);
   }
 
   get state() {

@@ -1,17 +1,19 @@
 // Renaming, archiving and erasing an engagement.
 
-import { engagementPath, send, sendPatiently } from "./api.js";
+import { engagementPath } from "./client.js";
 import { openDialog } from "./dialog.js";
 import { action, h } from "./dom.js";
 import { faultInName, meantBy } from "./names.js";
 import { announce, complain } from "./notice.js";
+
+const ERASING_MS = 300_000;
 
 export function manage(engagement) {
   const { desk, name, title } = engagement;
   const { archived } = desk.summaryOf(name);
 
   async function change(fields, done) {
-    await send("PATCH", engagementPath(name), fields);
+    await desk.client.send("PATCH", engagementPath(name), fields);
     dialog.close();
     announce(done);
   }
@@ -37,7 +39,7 @@ export function manage(engagement) {
     event.preventDefault();
     eraseButton.disabled = true;
     try {
-      await sendPatiently("DELETE", engagementPath(name));
+      await desk.client.request(engagementPath(name), { method: "DELETE", patience: ERASING_MS });
       desk.dropTyped(engagement);
       await desk.forget();
       dialog.close();
@@ -50,7 +52,7 @@ export function manage(engagement) {
 
   const part = (heading, purpose, controls) => h("section.setting", {}, h("h3", {}, heading), h("p", {}, purpose), controls);
   const dialog = openDialog("box", title,
-    part("Rename", `Assistants and the terminal still reach it as “${name}”.`,
+    part("Rename", `Assistants and the terminal reach it by the new name, and still as “${name}”.`,
       h("form.controls", { onsubmit: rename }, newTitle, h("button.outlined", {}, "Rename"))),
     part("Archive", "An archived engagement is folded away in the sidebar. Nothing in it changes.",
       h("div.controls", {}, action(archived ? "Unarchive" : "Archive", archive, { look: "outlined" }))),

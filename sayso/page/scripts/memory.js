@@ -1,63 +1,72 @@
-// The memory view: every item in any state, newest first. The server searches and pages them,
-// so that the page holds only what has been asked for.
+// The memory view: every item in any state, by topic or newest first. The server searches and
+// pages them, so that the page holds only what has been asked for.
 
 import { card } from "./card.js";
-import { action, fill, h, icon, keyed } from "./dom.js";
+import { action, fill, h, keyed } from "./dom.js";
+import { icon } from "./icons.js";
 import { follow, panel } from "./panel.js";
-import { steadily } from "./steady.js";
 import { counted } from "./terms.js";
+import { topicHeading } from "./topics.js";
 
 const PAGE = 50;
 const NEWEST = 2 ** 31 - 1;
 const TYPING_PAUSE_MS = 150;
 const FILTERS = { All: "", Saved: "committed", Held: "held", Discarded: "discarded", Retracted: "retracted" };
 
-/** Each engagement's last search, with its place. Not in the address, where erasing cannot reach. */
-const searches = new WeakMap();
+/** Each engagement's last results, with the place in them. */
+const listings = new WeakMap();
 
-/** The list spans numbers `downTo` and above. `next` is undefined before its first page, and null after its last. */
-const newSearch = (q = "", state = "") => ({ query: { q, state }, numbers: new Set(), next: undefined, downTo: NEWEST, top: 0 });
+/** `numbers` is null until the first page has come. */
+const newListing = (query) => ({ query, numbers: null, elsewhere: [], wanted: PAGE, hasMore: false, byTopic: false, top: 0 });
 
 export function memoryView(context) {
   const { desk, engagement, signal } = context;
+  const { items } = engagement;
+  // Not in the address, where erasing cannot reach.
+  const searchKey = `search/${engagement.name}`;
+  const kept = () => desk.tab.recall(searchKey) ?? { q: "", state: "" };
   const cards = h("div.cards");
   const rows = keyed(cards);
   const summary = h("p.aside", { role: "status" });
   const more = h("button.chip", { hidden: true, onclick: showMore }, "Show more");
-  let search = searches.get(engagement) ?? newSearch();
+  let listing = listings.get(engagement);
   let typing;
 
-  /**
-   * Reads all that the list spans, since an older item may have come to fit. One that no longer
-   * fits stays, showing its new state.
-   */
+  /** Reads all that the list spans, since an older item may have come to fit. */
+  async function read({ query: { q, state }, wanted }) {
+    const query = { q: q || null, state: state || null };
+    const topics = q ? [] : (await engagement.list("topics")).topics.map(({ name }) => name);
+    const parts = [...topics.map((topic) => [{ topic }, "after", 0]), [{ topic: topics.length ? "" : null }, "before", NEWEST]];
+    const found = { numbers: [], byTopic: topics.length > 0, hasMore: false, elsewhere: [] };
+    for (const [part, cursor, start] of parts) {
+      let next = start;
+      while (next !== null && found.numbers.length < wanted) {
+        const page = await items.fetch({ ...query, ...part, [cursor]: next, limit: Math.min(wanted - found.numbers.length, 4 * PAGE) });
+        found.numbers.push(...page.numbers);
+        ({ next } = page);
+      }
+      found.hasMore ||= next !== null;
+    }
+    if (["", "committed"].includes(state)) found.elsewhere = await fromElsewhere(engagement, query.q);
+    return found;
+  }
+
   async function load() {
-    const asked = search;
-    const found = [];
-    let next = NEWEST;
-    try {
-      do {
-        const page = await engagement.list("assertions", { ...asked.query, before: next, limit: PAGE });
-        found.push(...page.assertions);
-        next = page.next;
-      } while (next !== null && next > asked.downTo && found.length < asked.numbers.size + PAGE);
-    } catch (refusal) {
-      return asked === search && failed(refusal);
-    }
-    if (asked !== search) return;
-    for (const assertion of found) {
-      engagement.items.learn(assertion);
-      search.numbers.add(assertion.display_number);
-    }
-    // So much has arrived that these pages do not reach the rest. It goes, rather than leave a gap.
-    for (const number of search.numbers) if (next > search.downTo && number < next) search.numbers.delete(number);
-    search.next = next;
-    search.downTo = next ?? 0;
-    steadily(draw);
+    const asked = listing;
+    const found = await read(asked).catch((refusal) => asked === listing && failed(refusal));
+    if (asked !== listing || !found) return;
+    // One that no longer fits stays where it was, showing its new state.
+    (listing.numbers ?? []).forEach((number, i, before) => {
+      const pushedOffTheEnd = found.hasMore && !before.slice(i).some((other) => found.numbers.includes(other));
+      if (!found.numbers.includes(number) && !pushedOffTheEnd) found.numbers.splice(found.numbers.indexOf(before[i - 1]) + 1, 0, number);
+    });
+    Object.assign(listing, found);
+    desk.steady.redraw(draw);
+    desk.changed();
   }
 
   function failed(refusal) {
-    if (search.next !== undefined) throw refusal;
+    if (listing.numbers) throw refusal;
     rows([]);
     more.hidden = true;
     summary.className = "empty";
@@ -65,47 +74,71 @@ export function memoryView(context) {
   }
 
   function draw() {
-    const { numbers, next, query } = search;
-    rows([...numbers].sort((a, b) => b - a), (number) => card(engagement, number));
-    more.hidden = next === null;
-    summary.className = numbers.size ? "aside" : "empty";
-    if (numbers.size) summary.textContent = `${next === null ? "" : "The newest "}${counted(numbers.size, "item")}`;
+    const { numbers, elsewhere, hasMore, byTopic, query } = listing;
+    const groups = Map.groupBy(numbers, (number) => items.get(number).topic ?? "");
+    const own = byTopic ? [...groups].flatMap(([topic, some]) => [`topic/${topic}`, ...some]) : numbers;
+    const builders = {
+      topic: (...name) => topicHeading(engagement, name.join("/")),
+      heading: () => h("h3.topic", {}, "From other engagements"),
+      note: (home, number) => card(desk.engagement(home), Number(number), { placed: true }),
+    };
+    rows([...own, ...(elsewhere.length ? ["heading", ...elsewhere] : [])], (key) => {
+      const [kind, ...rest] = String(key).split("/");
+      return builders[kind]?.(...rest) ?? card(engagement, key);
+    });
+    const count = numbers.length + elsewhere.length;
+    more.hidden = !hasMore;
+    summary.className = count ? "aside" : "empty";
+    if (count) summary.textContent = `${hasMore ? `The ${byTopic ? "first" : "newest"} ` : ""}${counted(count, "item")}`;
     else summary.textContent = query.q || query.state ? "Nothing matches." : "Nothing has been held here yet.";
   }
 
   function showMore() {
-    search.downTo = Math.min(search.downTo, search.next - 1);
+    listing.wanted += PAGE;
     reload();
   }
 
+  /** Starts a new list if the search has changed. */
+  function adopt() {
+    if (JSON.stringify(listing?.query) !== JSON.stringify(kept())) listings.set(engagement, (listing = newListing(kept())));
+  }
+
   function oninput() {
+    const { q, state } = Object.fromEntries(new FormData(form));
+    desk.tab.keep(searchKey, { q: q.trim(), state });
     clearTimeout(typing);
     typing = setTimeout(() => {
-      const { q, state } = Object.fromEntries(new FormData(form));
-      search = newSearch(q.trim(), state);
-      searches.set(engagement, search);
+      adopt();
       reload();
     }, TYPING_PAUSE_MS);
   }
 
-  const filter = ([label, value]) => h("label", {},
-    h("input", { type: "radio", name: "state", value, checked: value === search.query.state }), label);
+  function restore() {
+    adopt();
+    for (const [name, value] of Object.entries(listing.query)) form.elements[name].value = value;
+  }
+
+  const filter = ([label, value]) => h("label", {}, h("input", { type: "radio", name: "state", value }), label);
   const form = h("form.finder", { role: "search", oninput, onsubmit: (event) => event.preventDefault() },
     h("label.search", {}, icon("search"),
       h("input", { type: "search", name: "q", "aria-label": "Search memory", placeholder: "Search words, or #7", maxlength: 200, autocomplete: "off" })),
     h("div.filters", { role: "radiogroup", "aria-label": "State" }, Object.entries(FILTERS).map(filter)));
-  form.elements.q.value = search.query.q;
-
+  restore();
+  desk.on("erased", signal, restore);
   const reload = follow(context, (reply) => reply.written.length > 0 || reply.imported, load);
-  desk.on("erased", signal, ({ quotes }) => {
-    if (!quotes(form.elements.q.value)) return;
-    form.elements.q.value = "";
-    oninput();
-  });
+
   const view = panel("Memory", "Everything that was ever held here, and what became of it.", null, form, summary, cards, more);
-  view.addEventListener("scroll", () => (search.top = view.scrollTop));
-  searches.set(engagement, search);
-  if (search.next !== undefined) draw();
-  queueMicrotask(() => (view.scrollTop = search.top));
+  view.addEventListener("scroll", () => (listing.top = view.scrollTop));
+  if (listing.numbers) draw();
+  queueMicrotask(() => (view.scrollTop = listing.top));
   return view;
+}
+
+/** The notes of other engagements that apply here too, as keys. */
+async function fromElsewhere(engagement, q) {
+  const { assertions } = await engagement.list("assertions", { elsewhere: true, q });
+  return assertions.filter((note) => note.engagement).map((note) => {
+    engagement.desk.engagement(note.engagement).items.learn(note, null, { fetched: true });
+    return `note/${note.engagement}/${note.display_number}`;
+  });
 }

@@ -6,7 +6,7 @@ const QUOTED_AT_LEAST = 250; // a list quotes only the start of a long note
 const flat = (text) => text.replace(/[\s\x1c-\x1e\x85]+/g, " ").trim();
 
 /** For a notice: without the lines that follow a claim and add nothing to its card. */
-export const gist = (message) => message.replace(/\n(Before: |The original stays|What is retracted).*(\n {4}.*)*/g, "");
+export const gist = ({ companion_message: message }) => message.replace(/\n(Before: |The original stays|What is retracted).*(\n {4}.*)*/g, "");
 
 /** `shown` are the texts that stand below the message, on cards. */
 export function withoutQuotations(message, shown) {

@@ -1,5 +1,8 @@
 // Engagement names. Two that look the same are one, as they are to the bridge.
 
+import { h, live } from "./dom.js";
+import { lastEngagement } from "./route.js";
+
 const plain = (name) => name.normalize("NFC").replace(/ +/g, " ").trim();
 
 // Joiners shape Persian words and family emoji, and tags spell some flags.
@@ -21,4 +24,17 @@ export function faultInName(name) {
   if (/^\.\.?$/.test(name.trim())) return "A name needs more than dots.";
   if (/[/\p{C}]|[^\P{Z} ]/u.test(visible)) return "A name cannot hold a slash or an invisible character.";
   return "";
+}
+
+/** A list of the engagements that keeps up with them. It starts on the one that was open last. */
+export function engagementChoice(desk, label, { archived = false, last } = {}) {
+  const select = h("select", { "aria-label": label, onchange: () => (chosen = select.value) });
+  let chosen = lastEngagement(desk.operator);
+  function read() {
+    const names = desk.overview.engagements.filter((one) => archived || !one.archived).map(({ name }) => name);
+    return (names.length ? names : ["main"]).map((name) => [name, desk.titleOf(name)]).sort(([, a], [, b]) => a.localeCompare(b));
+  }
+  return live(select, read, (options) => (
+    [...options, ...(last ? [["", last]] : [])].map(([value, title]) => h("option", { value, selected: value === chosen }, title))
+  ));
 }

@@ -4,16 +4,24 @@ import { action, byId, fill, h } from "./dom.js";
 
 const SHOWN_MS = 8_000;
 const notice = byId("notice");
-let timer;
+let [timer, cameFrom] = [null, null];
+notice.addEventListener("focusin", ({ relatedTarget }) => (cameFrom = relatedTarget));
+
+function show(content) {
+  const hadFocus = notice.contains(document.activeElement);
+  fill(notice, content);
+  if (hadFocus) (cameFrom?.isConnected ? cameFrom : document.querySelector("dialog[open], #view .scroller"))?.focus({ preventScroll: true });
+}
 
 /** `besides` adds to the notice that is showing, rather than taking its place. */
 export function announce(message, { visibly = true, undo, besides = false } = {}) {
   if (besides && notice.querySelector(".toast")) return notice.querySelector(".toast > span").append(`\n${message}`);
-  const toast = h("span.toast", {}, h("span", { dir: "auto" }, message), undo && action("Undo", undo, { look: "inverse" }));
+  const toast = h("span.toast", { onclick: hush }, h("span", { dir: "auto" }, message), undo && action("Undo", undo, { look: "inverse" }));
   raise();
-  fill(notice, visibly ? toast : h("span.unseen", {}, message));
+  show(visibly ? toast : h("span.unseen", {}, message));
   clearTimeout(timer);
-  timer = setTimeout(hush, SHOWN_MS);
+  // It may go just as a finger comes down on it.
+  timer = setTimeout(() => notice.dispatchEvent(new Event("expiring")) && hush(), SHOWN_MS);
 }
 
 /** Above an open drawer, and inside an open dialog, outside which nothing can be reached. */
@@ -23,6 +31,6 @@ export function raise() {
   notice.togglePopover(true);
 }
 
-export const hush = () => fill(notice);
+export const hush = () => show();
 
 export const complain = (refusal) => announce(refusal.message);

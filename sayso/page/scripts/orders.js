@@ -10,7 +10,7 @@ export const numbersIn = (order) => (order?.items ?? []).map((item) => item.numb
 export function plainly(order) {
   const numbers = numbersIn(order);
   const more = numbers.length - NUMBERS_LISTED;
-  const which = numbers.slice(0, NUMBERS_LISTED).join(", ") + (more > 0 ? ` and ${more} more` : "") || "all";
+  const which = numbers.slice(0, NUMBERS_LISTED).join(", ") + (more > 0 ? ` and ${more} more` : "");
   const on = order.on ?? true;
   const words = {
     commit_assertion: `Save ${which}`,
@@ -23,6 +23,11 @@ export function plainly(order) {
     pin_assertion: `${on ? "Pin" : "Unpin"} ${which}`,
     scope_assertion: `Make ${which} apply ${on ? "everywhere" : "only here"}`,
     erase: order.turn ? `Erase turn ${order.turn} for good` : `Erase ${which} for good`,
+    file_assertion: order.topic ? `Put ${which} under ${order.topic}` : `Take ${which} out of its topic`,
+    rename_topic: `Rename ${order.topic} to ${order.text}`,
+    expire_assertion: order.until ? `${which} holds until ${order.until}` : `${which} has no last day`,
+    keep_both: "Keep both",
+    secret_assertion: `${which} is ${on ? "a" : "not a"} secret`,
     revoke_delegation: `Revoke ${which}`,
     undo: "Undo",
     affirm: order.option == null ? "Yes" : `Choose option ${order.option + 1}`,

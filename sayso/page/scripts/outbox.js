@@ -1,37 +1,31 @@
 // This tab's turns that have no reply yet. Each keeps its turn_id, so sending it again is safe.
 
+import { timeZone } from "./client.js";
 import { numbersIn } from "./orders.js";
-import { clientId, keep, newTurnId, recall } from "./tab.js";
-import { timeZone } from "./time.js";
 
 // As in sayso/schemas/limits.py. Checked here too, since a huge frame would close the socket.
 const TEXT_CHARS = 20_000;
 
-const stored = () => new Map(recall("outbox") ?? []);
+const stored = (tab) => new Map(tab.recall("outbox") ?? []);
 
-/** Counts this tab's turns across engagements, whose replies may come back in another order. */
-function nextPlace() {
-  const place = (recall("sent") ?? 0) + 1;
-  keep("sent", place);
-  return place;
-}
-
-export const engagementsWithTurnsWaiting = () => [...stored().keys()];
+export const engagementsWithTurnsWaiting = (tab) => [...stored(tab).keys()];
 
 /** After the record has changed under this tab, nothing is sent, and what was typed can be taken back. */
-export function strandedTurns() {
+export function strandedTurns(tab) {
   const strand = (entry) => ({ ...entry, refusal: "Sayso's record changed before this was sent." });
-  return [...stored()].map(([name, entries]) => [name, entries.filter(({ turn }) => turn.form === "speech").map(strand)]);
+  return [...stored(tab)].map(([name, entries]) => [name, entries.filter(({ turn }) => turn.form === "speech").map(strand)]);
 }
 
 export class Outbox {
   /** Each is { turn, order, batch, place, refusal }. A refused turn stays, so that its words are not lost. */
   entries;
+  #tab;
   #name;
 
-  constructor(name) {
+  constructor(tab, name) {
+    this.#tab = tab;
     this.#name = name;
-    this.entries = stored().get(name) ?? [];
+    this.entries = stored(tab).get(name) ?? [];
   }
 
   get waiting() {
@@ -53,11 +47,14 @@ export class Outbox {
   }
 
   add(fields, batch) {
-    const turn = { type: "turn", turn_id: newTurnId(), client_id: clientId, time_zone: timeZone(), ...fields };
+    const turn = { type: "turn", turn_id: this.#tab.newTurnId(), client_id: this.#tab.id, time_zone: timeZone(), ...fields };
     const order = turn.form === "command" ? JSON.parse(turn.text) : null;
     const length = turn.form === "import" ? 0 : [...((order ?? turn).text ?? "")].length;
     const refusal = length > TEXT_CHARS && `text has ${length} characters; the limit is ${TEXT_CHARS}`;
-    const entry = { turn, order, batch: batch ?? turn.turn_id, place: nextPlace(), refusal };
+    // Counts this tab's turns across engagements, whose replies may come back in another order.
+    const place = (this.#tab.recall("sent") ?? 0) + 1;
+    this.#tab.keep("sent", place);
+    const entry = { turn, order, batch: batch ?? turn.turn_id, place, refusal };
     this.entries.push(entry);
     this.#store();
     return entry;
@@ -66,6 +63,11 @@ export class Outbox {
   refuse(turnId, message) {
     const entry = this.find(turnId);
     if (entry) entry.refusal = message;
+    this.#store();
+  }
+
+  rewriteRefused(rewrite) {
+    for (const { turn, refusal } of this.entries) if (refusal) turn.text = rewrite(turn.text);
     this.#store();
   }
 
@@ -90,9 +92,9 @@ export class Outbox {
   }
 
   #store() {
-    const all = stored();
+    const all = stored(this.#tab);
     if (this.entries.length) all.set(this.#name, this.entries);
     else all.delete(this.#name);
-    keep("outbox", [...all]);
+    this.#tab.keep("outbox", [...all]);
   }
 }

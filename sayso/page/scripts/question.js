@@ -1,9 +1,12 @@
 // A question card. It can be answered only in the tab that was asked, and only while it is open.
 
 import { comparison } from "./diff.js";
-import { action, h, icon, live } from "./dom.js";
+import { action, h, live, pressKey, refresh } from "./dom.js";
+import { inlineForm, showTyping } from "./editor.js";
+import { icon } from "./icons.js";
 import { withoutQuotations } from "./message.js";
-import { sameTab, sentFromHere } from "./tab.js";
+import { act, drew } from "./sight.js";
+import { sameTab } from "./tab.js";
 import { now } from "./time.js";
 
 // For each kind: its title, and what its yes and its no are called.
@@ -35,31 +38,56 @@ export function questionCard(engagement, seq, { withMessage = false } = {}) {
   const remaining = remainingMs(turn.reply.question);
   if (remaining > 0) setTimeout(() => engagement.changed(), remaining + 50);
 
-  const answer = (label, order, look) => action(label, () => standing(engagement, turn) === "open" && engagement.order(order), { look });
+  let form = null;
+
+  const answer = (label, order, look, key) => (
+    action([label, key && h("kbd", { "aria-hidden": "true" }, key)], () => standing(engagement, turn) === "open" && act(element, order), { look, key })
+  );
   const options = ({ kind, options: texts }) => texts.map((text, option) => {
     const item = kind === "which_item" && engagement.items.get(Number(text));
     return answer(item ? `${text}: ${item.content}` : text, { verb: "affirm", option }, "outlined");
   });
+
+  /** The saved note and the one that replaces it, if that is what is asked. */
+  function pair({ kind, numbers, draft }) {
+    if (kind !== "supersede" || !draft) return [];
+    [numbers[0], draft].forEach((number) => engagement.items.need(number));
+    return [numbers[0], draft].map((number) => engagement.items.get(number)).filter(Boolean);
+  }
+
+  /** Asks again with other words, so the result is shown before it is applied. */
+  function editResult(question, items) {
+    const cancel = () => {
+      form = null;
+      refresh(element);
+    };
+    const submit = (text) => {
+      if (text !== question.after) engagement.order({ verb: "replace_assertion", text }, { items });
+      cancel();
+    };
+    const field = h("textarea", { "aria-label": `What ${question.numbers[0]} should say`, dir: "auto", rows: 2, required: true }, question.after);
+    form = inlineForm(field, "Use this", { submit, cancel });
+    refresh(element);
+    field.focus();
+    field.setSelectionRange(field.value.length, field.value.length);
+    showTyping(element.getRootNode());
+  }
 
   function read() {
     turn = engagement.turns.get(seq) ?? turn;
     const { question, companion_message: message } = turn.reply;
     const offered = question.kind === "which_item" ? question.options.map(Number) : [];
     offered.forEach((number) => engagement.items.need(number));
-    return { question, message, state: standing(engagement, turn), known: offered.map((n) => engagement.items.get(n)?.version) };
+    return { question, message, state: standing(engagement, turn), items: pair(question), editing: Boolean(form), known: offered.map((n) => engagement.items.get(n)?.version) };
   }
 
   element.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || event.repeat || form) return;
     // What cannot be undone is never one stray Enter away.
     const byEnter = event.key === "Enter" && event.target === element && element.dataset.asks !== "erase";
-    const button = (byEnter || event.key === "y") ? element.querySelector(".primary")
-      : ["n", "Escape"].includes(event.key) && element.querySelector(".actions > :last-child");
-    if (!button) return;
-    event.preventDefault();
-    button.click();
+    if (pressKey(element, byEnter ? "y" : event.key === "Escape" ? "n" : event.key)) event.preventDefault();
   });
-  return live(element, read, ({ question, message, state }) => {
+  return live(element, read, ({ question, message, state, items }) => {
     const [title, yes, no] = KINDS[question.kind] ?? ANY_OTHER;
     const onItsCard = engagement.items.get(engagement.subjectOf(turn))?.content;
     element.ariaLabel = `Question: ${title}`;
@@ -72,11 +100,13 @@ export function questionCard(engagement, seq, { withMessage = false } = {}) {
         state !== "open" && h("span.verdict", {}, ICONS[state] && icon(ICONS[state]), state)),
       withMessage && h("p.wording", { dir: "auto" }, withoutQuotations(message, [question.before, question.after, onItsCard])),
       texts(question),
-      state === "open" && h("div.actions", {},
-        yes ? answer(yes, { verb: "affirm" }, "primary") : options(question),
-        answer(no, { verb: "decline" }, "outlined")),
+      state === "open" && question.lost?.length > 0 && h("p.aside", {}, "This drops ", h("q", { dir: "auto" }, [question.lost].flat().join(" … ")), ". Edit the result to keep it."),
+      state === "open" && (form ?? h("div.actions", {},
+        yes ? answer(yes, { verb: "affirm" }, "primary", "y") : options(question),
+        items.length === 2 && action(["Edit the result", h("kbd", { "aria-hidden": "true" }, "e")], () => editResult(question, items), { look: "outlined", key: "e" }),
+        answer(no, { verb: "decline" }, "outlined", "n"))),
     ];
-  });
+  }, () => drew(element, engagement, []));
 }
 
 /** "open", or what became of the question that `turn` was asked. */
@@ -85,7 +115,7 @@ function standing(engagement, turn) {
   const later = engagement.ordered.filter((other) => other.seq > turn.seq && other.reply);
   const ending = later.find((other) => sameTab(turn, other) && other.reply.question?.expires_at !== question.expires_at);
   if (ending) return verdict(ending.reply);
-  if (!sentFromHere(turn)) {
+  if (!engagement.desk.tab.sent(turn)) {
     const applies = (item) => question.numbers.includes(item.display_number) && item.content === question.after;
     return later.some((other) => other.reply.written.some(applies)) ? "Applied" : "Asked elsewhere";
   }

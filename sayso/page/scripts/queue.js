@@ -1,6 +1,5 @@
-// The drafts that Review has fetched, in the server's order. One that is decided keeps its place.
+// The drafts that Review has fetched. A row never moves: one that is decided keeps its place, and an arrival goes last.
 
-import { get } from "./api.js";
 import { serial } from "./serial.js";
 
 const PAGE = 50;
@@ -9,17 +8,16 @@ const SELECTED_PER_REQUEST = 500;
 const RECOUNT_MS = 1_500;
 const OVERLAP = 20; // drafts leave while a page is being asked for, and that moves its offset
 
-const keyOf = (draft) => `${draft.engagement}/${draft.display_number}`;
-
 export class Queue {
-  /** Each is { key, engagement, number, group, saidAt, repeats }. `repeats` is true below its near twin. */
+  /** Each is { engagement, number, group, saidAt, repeats, arrived }. `repeats` is true below its near twin. */
   rows = [];
   /** The server's last answer, for its total and facets. */
   answer = null;
   #desk;
   #filters;
-  #keys = new Set();
+  #byKey = new Map();
   #atEnd = false;
+  #wasReadWhole = false;
 
   constructor(desk, filters) {
     this.#desk = desk;
@@ -38,9 +36,13 @@ export class Queue {
 
   static waits = (row) => row.engagement.items.get(row.number).state === "held";
 
+  rowOf(engagement, number) {
+    return this.#byKey.get(`${engagement.name}/${number}`);
+  }
+
   /** Puts one draft first, whatever its turn. */
   async startWith(engagement, number) {
-    this.#add((await get("/review", { engagement, number })).drafts);
+    this.#add((await this.#desk.client.get("/review", { engagement, number })).drafts);
   }
 
   more = serial(async () => {
@@ -54,7 +56,7 @@ export class Queue {
   refresh = serial(async () => {
     // Counting a long queue is dear, so one count serves several decisions.
     if (this.answer?.waiting > LONG) await new Promise((resume) => setTimeout(resume, RECOUNT_MS));
-    this.answer = await get("/review", { ...this.#filters, limit: 1 });
+    this.answer = await this.#desk.client.get("/review", { ...this.#filters, limit: 1 });
     if (this.#atEnd) await this.#findMissing();
   });
 
@@ -66,13 +68,14 @@ export class Queue {
     const drafts = [];
     for (const { name, held } of this.#desk.overview.engagements) {
       if (!held || (only && name !== only)) continue;
+      const engagement = this.#desk.engagement(name);
       for (let after = 0; after !== null; ) {
-        const page = await this.#desk.engagement(name).list("assertions", { state: "held", after, limit: SELECTED_PER_REQUEST });
-        drafts.push(...page.assertions.filter(fits).map((draft) => ({ ...draft, engagement: name })));
+        const page = await engagement.items.fetch({ state: "held", after, limit: SELECTED_PER_REQUEST });
+        drafts.push(...page.numbers.map((number) => ({ engagement, item: engagement.items.get(number) })).filter(({ item }) => fits(item)));
         after = page.next;
       }
     }
-    return drafts.map((draft) => ({ ...draft, key: keyOf(draft) }));
+    return drafts;
   }
 
   async #findMissing() {
@@ -84,22 +87,21 @@ export class Queue {
 
   async #readFrom(start, enough) {
     for (let offset = start; offset !== null && !enough(); offset = this.answer.next) {
-      this.answer = await get("/review", { ...this.#filters, offset, limit: PAGE });
+      this.answer = await this.#desk.client.get("/review", { ...this.#filters, offset, limit: PAGE });
       this.#add(this.answer.drafts);
       this.#atEnd = this.answer.next === null;
+      this.#wasReadWhole ||= this.#atEnd;
     }
   }
 
   #add(drafts) {
     for (const draft of drafts) {
-      const engagement = this.#desk.engagement(draft.engagement);
-      engagement.mark ??= draft.mark;
-      engagement.items.learn({ ...draft, state: "held" });
-      if (this.#keys.has(keyOf(draft))) continue;
-      this.#keys.add(keyOf(draft));
-      const row = { key: keyOf(draft), engagement, number: draft.display_number, group: draft.group, saidAt: draft.said_at };
-      const kin = draft.group_size > 1 ? this.rows.findLastIndex((other) => other.group === draft.group) : -1;
-      this.rows.splice(kin < 0 ? this.rows.length : kin + 1, 0, { ...row, repeats: kin >= 0 });
+      const [engagement, number, { group }] = [this.#desk.engagement(draft.engagement), draft.display_number, draft];
+      engagement.items.learn({ ...draft, state: "held" }, draft.mark);
+      if (this.rowOf(engagement, number)) continue;
+      const row = { engagement, number, group, saidAt: draft.said_at, repeats: this.rows.at(-1)?.group === group, arrived: this.#wasReadWhole };
+      this.#byKey.set(`${engagement.name}/${number}`, row);
+      this.rows.push(row);
     }
   }
 }

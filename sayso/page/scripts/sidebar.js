@@ -1,9 +1,10 @@
 // Review's count, the operator's engagements, starting a new one, and signing out.
 
+import { engagementPath } from "./client.js";
 import { byId, fill, h, keyed, live, refresh } from "./dom.js";
 import { signOut } from "./gate.js";
-import { faultInName } from "./names.js";
-import { announce } from "./notice.js";
+import { faultInName, meantBy } from "./names.js";
+import { announce, complain } from "./notice.js";
 import { link, rememberEngagement } from "./route.js";
 
 const count = (amount, unit) => amount > 0 && h("span.count", {}, amount.toLocaleString(), h("span.unseen", {}, ` ${unit}`));
@@ -26,14 +27,16 @@ export function startSidebar(desk, signal) {
   field.addEventListener("input", () => field.setCustomValidity(faultInName(field.value.trim())), { signal });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    location.hash = link(field.value.trim());
+    const name = meantBy(field.value.trim(), desk.overview.engagements);
+    if (!desk.summaryOf(name)) desk.client.send("PUT", engagementPath(name)).catch(complain);
+    location.hash = link(name);
     form.reset();
     closeDrawer();
   }, { signal });
 
   byId("operator").textContent = desk.operator;
   byId("sign-out").addEventListener("click", () => {
-    signOut().then(
+    signOut(desk.client).then(
       () => rememberEngagement(desk.operator, null),
       (refusal) => announce(`You are still signed in. ${refusal.message}`));
   }, { signal });

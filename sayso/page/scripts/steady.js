@@ -1,48 +1,78 @@
-// Keeps a click meaning what it was aimed at, while the page changes under a resting pointer.
+// Keeps a click or tap meaning what it was aimed at, while the page changes under it.
 
-import { announce } from "./notice.js";
+import { MOMENT_MS } from "./sight.js";
 
 const TARGETS = ".card, .question, .quotation, button";
 
-let pointer = null;
-/** What is being drawn may be of someone else's doing: it came after the last thing done here. */
-let stirred = false;
-let unaimed = null;
+const nameOf = (control) => control?.ariaLabel ?? control?.textContent;
 
-addEventListener("pointermove", ({ pointerType, clientX: x, clientY: y }) => {
-  if (x !== pointer?.x || y !== pointer?.y) unaimed = null;
-  pointer = pointerType === "touch" ? null : { x, y };
-});
-document.documentElement.addEventListener("pointerleave", () => (pointer = null));
-for (const type of ["keydown", "hashchange"]) addEventListener(type, () => (stirred = false), { capture: true });
-addEventListener("click", (event) => {
-  stirred = false;
-  if (!event.detail || !unaimed?.contains(event.target)) return;
-  event.stopPropagation();
-  unaimed = null;
-  announce("That button had just arrived under the pointer, so nothing was done. Click again if you meant it.");
-}, { capture: true });
+export class Steadiness {
+  #root;
+  #pointer = null;
+  /** What is being drawn may be of someone else's doing: it came after the last thing done here. */
+  #stirred = false;
+  #unaimed = null;
+  /** A finger cannot be seen until it lands, so where each control stood is kept for a moment. */
+  #lately = [];
 
-const under = (selector) => pointer && document.elementFromPoint(pointer.x, pointer.y)?.closest(selector);
-const nameOf = (button) => button?.ariaLabel ?? button?.textContent;
+  /** `root` is the document or a shadow root. */
+  constructor(root, notify, signal) {
+    this.#root = root;
+    const on = (type, run) => addEventListener(type, run, { capture: true, signal });
+    on("pointermove", ({ pointerType, clientX: x, clientY: y }) => {
+      if (x !== this.#pointer?.x || y !== this.#pointer?.y) this.#unaimed = null;
+      this.#pointer = pointerType === "touch" ? null : { x, y };
+    });
+    on("pointerout", ({ relatedTarget }) => relatedTarget || (this.#pointer = null));
+    for (const type of ["keydown", "hashchange"]) on(type, () => (this.#stirred = false));
+    root.addEventListener("click", (event) => {
+      const missed = event.detail > 0 && this.#missed(event);
+      [this.#stirred, this.#unaimed, this.#lately] = [false, null, []];
+      if (!missed) return;
+      event.stopPropagation();
+      notify("That button had only just arrived there, so nothing was done. Press it again if you meant it.");
+    }, { capture: true, signal });
+  }
 
-/** Whether the pointer rests on something in `element` that can be acted on. */
-export const isAimingInto = (element) => element.contains(under(TARGETS));
+  /** Whether the pointer rests on something in `element` that can be acted on. */
+  isAimingInto(element) {
+    return element.contains(this.#under(TARGETS));
+  }
 
-/** Something came that this tab did not ask for. */
-export function noteArrival() {
-  stirred = true;
-}
+  /** Something came that this tab did not ask for. */
+  noteArrival() {
+    this.#stirred = true;
+  }
 
-/** Runs `redraw`. After an arrival, what was under the pointer is still there, or cannot be hit by mistake. */
-export function steadily(redraw) {
-  if (!stirred) return redraw();
-  const [anchor, button] = [under(".card, .question"), under("button")];
-  const top = anchor?.getBoundingClientRect().top;
-  redraw();
-  const scroller = anchor?.closest(".scroller:not([data-following])");
-  if (scroller) scrollBy(scroller, anchor.getBoundingClientRect().top - top);
-  if (nameOf(under("button")) !== nameOf(button)) unaimed = under("button");
+  /** Runs `redraw`. After an arrival, what was under the pointer is still there, or cannot be hit by mistake. */
+  redraw(redraw, unasked = this.#stirred) {
+    if (!unasked) return redraw();
+    if (navigator.maxTouchPoints) this.#rememberPlaces();
+    const [anchor, button] = [this.#under(".card, .question"), this.#under("button")];
+    const top = anchor?.getBoundingClientRect().top;
+    redraw();
+    const scroller = anchor?.closest(".scroller:not([data-following])");
+    if (scroller) scrollBy(scroller, anchor.getBoundingClientRect().top - top);
+    if (nameOf(this.#under("button")) !== nameOf(button)) this.#unaimed = this.#under("button");
+  }
+
+  #under(selector) {
+    return this.#pointer && this.#root.elementFromPoint(this.#pointer.x, this.#pointer.y)?.closest(selector);
+  }
+
+  #rememberPlaces() {
+    const at = performance.now();
+    const places = [...this.#root.querySelectorAll(".card button, .question button, .toast, .toast button")]
+      .map((control) => ({ at, name: nameOf(control), box: control.getBoundingClientRect() }));
+    this.#lately = [...this.#lately.filter((place) => at - place.at < MOMENT_MS), ...places];
+  }
+
+  #missed({ target, pointerType, clientX: x, clientY: y }) {
+    if (pointerType !== "touch") return Boolean(this.#unaimed?.contains(target));
+    const button = target.closest(".card button, .question button");
+    const wasThere = ({ at, box }) => performance.now() - at < MOMENT_MS && x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
+    return Boolean(button) && this.#lately.some((place) => wasThere(place) && place.name !== nameOf(button));
+  }
 }
 
 function scrollBy(scroller, distance) {

@@ -1,49 +1,50 @@
-// What belongs to this tab and outlasts a reload: its client id, drafts and unanswered turns.
+// What belongs to one tab: its client id, and what it keeps over a reload.
 
-export function recall(key) {
-  try {
-    return JSON.parse(sessionStorage.getItem(key));
-  } catch {
-    return null;
+import { randomId } from "./client.js";
+
+export class Tab {
+  #storage;
+
+  /** `storage` is sessionStorage, or a plain object if nothing should outlast the page. */
+  constructor(storage) {
+    this.#storage = storage;
+    // "Duplicate tab" copies the storage while it is marked as in use. The copy needs an id of its
+    // own, or it could answer the original's questions.
+    const isCopy = this.recall("in-use") && !document.wasDiscarded;
+    this.id = (!isCopy && this.recall("client")) || `tab-${randomId()}`;
+    this.keep("client", this.id);
+    this.keep("in-use", true);
+    addEventListener("pageshow", () => this.keep("in-use", true));
+    addEventListener("pagehide", () => this.keep("in-use", null));
   }
-}
 
-export function keep(key, value) {
-  try {
-    if (value == null) sessionStorage.removeItem(key);
-    else sessionStorage.setItem(key, JSON.stringify(value));
-  } catch {
-    // Storage is full or switched off. Everything still works until the page is reloaded.
+  recall(key) {
+    return JSON.parse(this.#storage[key] ?? null);
   }
-}
 
-const keys = () => Object.keys(sessionStorage).filter((key) => !["client", "in-use"].includes(key));
+  keep(key, value) {
+    try {
+      if (value == null) delete this.#storage[key];
+      else this.#storage[key] = JSON.stringify(value);
+    } catch {
+      // Storage is full. Everything still works until the page is reloaded.
+    }
+  }
 
-/** What follows `prefix` in each key that starts with it. */
-export const keptUnder = (prefix) => keys().filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length));
+  /** What follows `prefix` in each key that starts with it. */
+  keptUnder(prefix) {
+    return Object.keys(this.#storage).filter((key) => key.startsWith(prefix)).map((key) => key.slice(prefix.length));
+  }
 
-export function dropKept(unwanted = () => true) {
-  for (const key of keys()) if (unwanted(key, recall(key))) keep(key, null);
-}
+  drop(unwanted = () => true) {
+    for (const key of this.keptUnder("")) if (!["client", "in-use"].includes(key) && unwanted(key)) this.keep(key, null);
+  }
 
-// Not randomUUID, which a page served over plain http to another machine does not have.
-export function randomId() {
-  return crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
-}
+  newTurnId() {
+    return `${this.id}.${randomId()}`;
+  }
 
-// "Duplicate tab" copies the storage while it is marked as in use. The copy needs an id of its
-// own, or it could answer the original's questions.
-const isCopy = recall("in-use") && !document.wasDiscarded;
-export const clientId = (!isCopy && recall("client")) || `tab-${randomId()}`;
-keep("client", clientId);
-keep("in-use", true);
-addEventListener("pageshow", () => keep("in-use", true));
-addEventListener("pagehide", () => keep("in-use", null));
-
-export const newTurnId = () => `${clientId}.${randomId()}`;
-
-export function sentFromHere(turn) {
-  return turn.actor_kind === "human" && turn.turn_id.startsWith(`${clientId}.`);
+  sent = (turn) => turn.actor_kind === "human" && turn.turn_id.startsWith(`${this.id}.`);
 }
 
 export function sameTab(one, other) {

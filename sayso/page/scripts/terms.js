@@ -1,12 +1,15 @@
 // The page's words for states, actors and the terms of a grant.
 
-import { h, icon } from "./dom.js";
+import { h } from "./dom.js";
+import { icon } from "./icons.js";
 import { date } from "./time.js";
 
 const STATES = {
   note: { held: "Held", committed: "Saved", discarded: "Discarded", retracted: "Retracted", erased: "Erased" },
   grant: { held: "Held", committed: "Granted", discarded: "Discarded", retracted: "Revoked", erased: "Erased" },
 };
+// The record calls these drafts discarded, but their words went on.
+const USES = { replacement: "Applied", split: "Split" };
 const CAPABILITIES = { take_notes: "Take notes", render: "Write briefs" };
 const MODES = { per_action: "Asks each time", pre_authorized: "Without asking" };
 const EFFECTS = {
@@ -21,7 +24,7 @@ const EFFECTS = {
 };
 
 export const stateWord = (kind, state) => STATES[kind][state];
-export const itemLabel = (item) => `${stateWord(item.kind, item.state)} ${item.display_number}`;
+export const itemLabel = (item) => `${USES[item.left_as] ?? stateWord(item.kind, item.state)} ${item.display_number}`;
 export const counted = (count, noun) => `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
 
 export function actor({ actor_kind, actor_name }) {
@@ -36,30 +39,35 @@ export function wordsOf(turn) {
 }
 
 export function stateBadge(item) {
-  return h("span.state", {}, icon(item.kind === "grant" ? "key" : item.state), itemLabel(item));
+  return h("span.state", {}, icon(item.kind === "grant" ? "key" : item.left_as ? "swap" : item.state), itemLabel(item));
 }
 
-export function badges({ state, pinned, everywhere, kind }) {
+export function badges({ state = "committed", kind, topic, pinned, about_me, everywhere, lapsed }) {
   if (kind === "grant" || !["held", "committed"].includes(state)) return null;
+  const badge = (name, label, title) => h("span.badge", { title }, icon(name), label);
   return [
-    pinned && h("span.badge", {}, icon("pin"), "Pinned"),
-    everywhere && h("span.badge", {}, icon("globe"), "Everywhere"),
+    lapsed && h("span.badge.lapsed", {}, icon("clock"), "Lapsed"),
+    topic && badge("topic", [h("span.unseen", {}, "Topic: "), h("bdi", {}, topic)]),
+    pinned && badge("pin", "Pinned"),
+    everywhere && badge("globe", "Everywhere", "You and your assistants read it in every engagement"),
+    about_me && !everywhere && badge("person", "About me", "Your own questions find it from other engagements; assistants there do not"),
   ];
 }
 
-/** Below a note's words: the days that they mean, where they came from, and any warning. */
-export function particulars({ state, dates = [], source, secret }) {
+/** Below a note's words: the days that they mean, where they came from, and what became of them. */
+export function particulars({ state, dates, source, until, lapsed, reason, left_as, became }) {
+  const fact = (name, ...content) => h("li", {}, icon(name), h("span", {}, content));
   const facts = [
-    ...dates.map((dated) => h("li", {}, icon("calendar"), h("span", {}, h("q", { dir: "auto" }, dated.words), " is ", date(dated.date)))),
-    source && h("li", {}, icon("source"), h("span", {}, h("span.unseen", {}, "Source: "), h("bdi", {}, source))),
+    ...(dates ?? []).filter((dated) => dated.date !== until).map((dated) => fact("calendar", h("q", { dir: "auto" }, dated.words), " is ", date(dated.date))),
+    until && fact("calendar", lapsed ? "Held until " : "Holds until ", date(until)),
+    source && fact("source", h("span.unseen", {}, "Source: "), h("bdi", {}, source)),
+    reason && fact("retracted", "Why: ", h("q", { dir: "auto" }, reason)),
+    left_as && fact("swap", left_as === "split" ? `Now drafts ${became[0]} to ${became.at(-1)}` : `Applied to note ${became[0]}`),
   ].filter(Boolean);
-  return state !== "erased" && [
-    facts.length > 0 && h("ul.particulars", {}, facts),
-    secret && h("p.warning", {}, icon("warning"), "This looks like a credential. Discarding it keeps it in the record; Erase removes it for good."),
-  ];
+  return state !== "erased" && facts.length > 0 && h("ul.particulars", {}, facts);
 }
 
-export function grantTerms({ grant, proposed_by }) {
+export function grantTerms({ grant, proposed_by, state }) {
   const term = (name, value) => h("div", {}, h("dt", {}, name), h("dd", {}, value));
   return h("div.terms", {},
     h("dl", {},
@@ -67,5 +75,5 @@ export function grantTerms({ grant, proposed_by }) {
       term("Scope", grant.scope === "everywhere" ? "Everywhere" : "This engagement"),
       term("Mode", MODES[grant.approval_mode]),
       term("Asked by", proposed_by ?? "You")),
-    h("p", {}, EFFECTS[grant.capability][grant.approval_mode]));
+    h("p", {}, ["held", "committed"].includes(state) ? [state === "held" && "If granted: ", EFFECTS[grant.capability][grant.approval_mode]] : "It permits nothing."));
 }

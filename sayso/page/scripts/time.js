@@ -13,11 +13,6 @@ export const moment = (iso) => h("time", { datetime: iso }, MOMENT.format(new Da
 /** A day of the calendar, which is the same in every zone. */
 export const date = (iso) => h("time", { datetime: iso }, DATE.format(new Date(iso)));
 
-export function timeZone() {
-  const zone = CLOCK.resolvedOptions().timeZone;
-  return zone === "Etc/Unknown" ? undefined : zone;
-}
-
 let serverAhead = 0;
 
 export const now = () => Date.now() + serverAhead;

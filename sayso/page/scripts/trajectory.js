@@ -3,7 +3,8 @@
 import { card } from "./card.js";
 import { openDialog } from "./dialog.js";
 import { difference } from "./diff.js";
-import { fill, h, icon } from "./dom.js";
+import { fill, h } from "./dom.js";
+import { icon } from "./icons.js";
 import { complain } from "./notice.js";
 import { leaveHistory } from "./route.js";
 import { serial } from "./serial.js";
@@ -16,8 +17,8 @@ export async function showTrajectory(engagement, number, signal) {
   let drawn;
 
   const load = serial(async () => {
-    const item = await engagement.get(`assertions/${number}`);
-    items.learn(item);
+    const [item] = (await items.fetch({ numbers: number })).assertions;
+    if (!item) throw new Error(`There is no item ${number}.`);
     drawn = item.version;
     fill(versions,
       h("p.aside", {}, `${counted(item.versions.length, "version")} in ${engagement.title}.`),

@@ -1,17 +1,15 @@
 // Which of this tab's turns "undo" would reverse, in each engagement and across them.
 
-import { announce } from "./notice.js";
-import { clientId, keep, recall, sentFromHere } from "./tab.js";
-
 const STEPS_KEPT = 200;
 
 export class UndoStack {
   #desk;
   /** In the order that they were sent: { name, seq, batch, place }. */
-  #steps = (recall("undo") ?? []).filter((step) => step.client === clientId);
+  #steps;
 
   constructor(desk) {
     this.#desk = desk;
+    this.#steps = (desk.tab.recall("undo") ?? []).filter((step) => step.client === desk.tab.id);
   }
 
   /** The seq of the turn that an undo in this engagement would reverse. */
@@ -19,27 +17,35 @@ export class UndoStack {
     return this.#steps.findLast((step) => step.name === name)?.seq;
   }
 
+  get isEmpty() {
+    return this.#steps.length === 0;
+  }
+
+  /** After something that cannot be undone, "undo" must not fall on an earlier action, wherever that was. */
+  clear() {
+    this.#steps = [];
+    this.#desk.tab.keep("undo", null);
+  }
+
   isLast(batch) {
     return this.#steps.at(-1)?.batch === batch;
   }
 
   learn(engagement, turn, batch, place) {
-    const { name } = engagement;
+    const { name, desk: { tab } } = engagement;
     const { intent, classified_intent, written, imported, erased, outcome, seq } = turn.reply;
-    const asked = engagement.ordered.findLast((other) => other.seq < seq && sentFromHere(other))?.reply?.question;
+    const asked = engagement.ordered.findLast((other) => other.seq < seq && tab.sent(other))?.reply?.question;
     const wrote = written.length > 0 || imported?.held > 0;
     const undid = intent === "undo" || (classified_intent === "affirm" && asked?.kind === "undo");
-    if (erased || outcome === "revoked" || (undid && outcome === "refused")) {
-      // None of these can be undone, and what came before lies behind them.
-      this.#steps = this.#steps.filter((step) => step.name !== name);
-    } else if (wrote && undid) {
+    if (erased || outcome === "revoked" || (undid && outcome === "refused")) return this.clear();
+    if (wrote && undid) {
       const last = this.next(name);
       this.#steps = this.#steps.filter((step) => step.name !== name || step.seq !== last);
     } else if (wrote) {
       const position = this.#steps.findLastIndex((step) => step.name === name || !(step.place > place)) + 1;
-      this.#steps = this.#steps.toSpliced(position, 0, { name, seq, batch, place, client: clientId }).slice(-STEPS_KEPT);
+      this.#steps = this.#steps.toSpliced(position, 0, { name, seq, batch, place, client: tab.id }).slice(-STEPS_KEPT);
     }
-    keep("undo", this.#steps);
+    tab.keep("undo", this.#steps);
   }
 
   /** Undoes the last thing done here, however many turns and engagements it took. */
@@ -49,9 +55,9 @@ export class UndoStack {
       await new Promise((resume) => this.#desk.addEventListener("change", resume, { once: true }));
     }
     const last = this.#steps.at(-1);
-    if (!last) return announce("There is nothing to undo.");
+    if (!last) return this.#desk.notify("There is nothing to undo.");
     for (const { name } of this.#steps.filter((step) => step.batch === last.batch).reverse()) {
-      this.#desk.engagement(name).order({ verb: "undo" }, `undo/${last.batch}`);
+      this.#desk.engagement(name).order({ verb: "undo" }, { batch: `undo/${last.batch}` });
     }
   }
 }

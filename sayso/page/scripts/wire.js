@@ -1,20 +1,20 @@
 // A websocket that reconnects by itself.
 
-import { address, get, heed } from "./api.js";
-
 const PATIENCE_MS = 15_000;
 const LONGEST_PAUSE_MS = 4_000;
 
 export class Wire {
   /** "connecting", then "open" from the first frame, "lost" between tries, or "closed" for good. */
   state = "connecting";
+  #client;
   #owner;
   #socket = null;
   #failures = 0;
   #timer;
 
   /** `owner` has locate(), which gives the path and query, receive(frame) and lost(). */
-  constructor(owner) {
+  constructor(client, owner) {
+    this.#client = client;
     this.#owner = owner;
     this.#connect();
   }
@@ -41,10 +41,10 @@ export class Wire {
   }
 
   async #connect() {
-    const place = await this.#owner.locate().catch(() => null);
-    if (!place) return this.#lost();
-    if (this.state === "closed") return;
-    this.#socket = new WebSocket(location.origin.replace(/^http/, "ws") + address(...place));
+    const socket = await this.#owner.locate().then((place) => this.#client.socket(...place)).catch(() => null);
+    if (!socket) return this.#lost();
+    if (this.state === "closed") return socket.close();
+    this.#socket = socket;
     this.#socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     this.#socket.onclose = () => this.#lost();
     this.after(PATIENCE_MS, () => this.#lost());
@@ -52,7 +52,8 @@ export class Wire {
 
   #receive(frame) {
     if (frame.type === "error" && (frame.status === 401 || frame.code)) {
-      heed(frame);
+      // An expired token may be renewed: the request that follows a loss finds out.
+      if (frame.code) this.#client.heed(frame);
       return this.#lost();
     }
     if (this.state !== "open") {
@@ -69,7 +70,7 @@ export class Wire {
     this.state = "lost";
     this.#owner.lost();
     // A browser hides why a socket was refused. This request finds out if the sign-in has ended.
-    get("/me").catch(() => {});
+    this.#client.get("/me").catch(() => {});
     this.after(Math.min(250 * 2 ** this.#failures++, LONGEST_PAUSE_MS), () => this.#connect());
   }
 
