@@ -1,13 +1,14 @@
 """What a command must show before it gets the database of a locked folder: the passphrase, or in
-SAYSO_TOKEN the owner's or an administrator's token."""
+SAYSO_TOKEN the owner's or an administrator's token.
+
+`sayso.client` is imported only once a folder proves locked, so that workers start without it.
+"""
 
 import os
 from pathlib import Path
 
 import asyncpg
 
-from sayso.client.errors import Locked
-from sayso.client.passphrase import ask, require_terminal
 from sayso.servers import passwords, serving
 from sayso.settings import Settings
 from sayso.store import lock, tokens
@@ -29,7 +30,6 @@ async def is_locked(database_url: str) -> bool:
 
 def ask_server(settings: Settings) -> bool:
     """Gets the private servers' password from `serve`. False if that is not running."""
-    # Imported here: a folder that is not locked needs no HTTP client.
     from sayso.client.contact import Locator
     from sayso.client.unlocking import call
 
@@ -45,6 +45,9 @@ async def admit(settings: Settings, database_url: str) -> None:
     """Checks against the database itself, so it works with no `serve` running."""
     if settings.data_dir in _admitted or not await is_locked(database_url):
         return
+    from sayso.client.errors import Locked
+    from sayso.client.passphrase import ask, require_terminal
+
     db = await connect(database_url)
     try:
         if token := os.environ.get("SAYSO_TOKEN", "").strip():
