@@ -9,7 +9,7 @@ from tests.support.product import bearer, frames
 
 MAIN = "/v1/engagements/main"
 HIDDEN = ("quince", "medlar", "damson", "sloe", "rowan")
-OPEN_TO_IT = {"turns", "assertions", "grants", "search", "context", "related"}
+OPEN_TO_IT = {"turns", "assertions", "grants", "search", "context", "related", "topics"}
 
 
 @pytest.fixture

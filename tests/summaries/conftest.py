@@ -1,0 +1,1 @@
+from tests.bridge.conftest import product, shared  # noqa: F401
