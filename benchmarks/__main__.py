@@ -47,6 +47,7 @@ def arguments() -> argparse.Namespace:
     add("--chart", type=Path, metavar="FILE", help="draw the chart, as SVG")
     add("--profile", type=Path, metavar="FILE", help="profile the last timed window with py-spy")
     add("--program", type=Path, metavar="FILE", help="measure another installation's `sayso`")
+    add("--baseline", type=Path, metavar="FILE", help="release 0.2.0's `sayso`, for `mixed`")
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="print JSON")
     form.add_argument("--markdown", action="store_true", help="print Markdown tables")
@@ -58,6 +59,9 @@ def arguments() -> argparse.Namespace:
     for file in (args.results, args.chart, args.profile):
         if file and (file.is_dir() or not file.parent.is_dir()):
             parser.error(f"cannot write {file}: name a file in a folder that exists")
+    for file in (args.program, args.baseline):
+        if file and not file.is_file():
+            parser.error(f"{file} is not there: name the `sayso` command of an installation")
     return args
 
 
@@ -93,7 +97,7 @@ def main() -> int:
     if not args.report:
         runs = args.runs or (1 if args.quick else FEWEST_RUNS)
         contenders = tuple(args.contenders or CONTENDERS)
-        plan = Plan(runs, args.quick, contenders, args.profile, args.program)
+        plan = Plan(runs, args.quick, contenders, args.profile, args.program, args.baseline)
         names = list(dict.fromkeys(args.only or MEASURES))
         run_stoppable(measure(names, plan, results, args.results), uvloop.new_event_loop)
     if args.chart and (drawing := chart(results)):

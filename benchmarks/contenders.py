@@ -19,6 +19,7 @@ from sayso.paths import contact_file
 SAYSO = "Sayso"
 PEERS = ("DBOS", "LangGraph")
 CEILING = "asyncpg"
+BASELINE = "Release 0.2.0"
 CONTENDERS = (SAYSO, *PEERS, CEILING)
 
 START_SECONDS = 300

@@ -24,6 +24,7 @@ class Plan:
     contenders: tuple[str, ...]
     profile: Path | None = None
     program: Path | None = None
+    baseline: Path | None = None
 
     @property
     def warm_seconds(self) -> float:

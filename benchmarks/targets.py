@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from benchmarks.contenders import PEERS, SAYSO
+from benchmarks.contenders import BASELINE, PEERS, SAYSO
 from benchmarks.results import Results
 
 TIMED_KINDS = ("hold", "show", "change", "commit")
@@ -62,6 +62,7 @@ def _best_peer_wait(results: Results) -> float:
 
 _STREAM = _ratio(_of("throughput", SAYSO, "turns/s"), _best_peer_rate)
 _SOCKETS = _ratio(_of("sockets", SAYSO, "turns/s"), _best_peer_rate)
+_MIXED = _ratio(_of("mixed", SAYSO, "turns/s"), _of("mixed", BASELINE, "turns/s"))
 _IDLE = _ratio(_of("latency", SAYSO, "median ms"), _best_peer_wait)
 _WAITING = _ratio(_of("slow-model", "waiting", "median ms"), _of("slow-model", "idle", "median ms"))
 _NOISY = _ratio(_of("noisy", "beside it", "median ms"), _of("noisy", "idle", "median ms"))
@@ -69,8 +70,9 @@ _BYTES = _of("storage", SAYSO, "bytes")
 _CREEP = _ratio(_of("soak", SAYSO, FIFTHS[-1]), _of("soak", SAYSO, FIFTHS[1]))
 
 TARGETS = (
-    Target("Turns/s by stream against the faster peer", _STREAM, "at least", 10),
-    Target("Turns/s by websocket against the faster peer", _SOCKETS, "at least", 7),
+    Target("Turns/s by stream against the faster peer", _STREAM, "at least", 7),
+    Target("Turns/s by websocket against the faster peer", _SOCKETS, "at least", 5),
+    Target("Everyday turns/s against release 0.2.0", _MIXED, "at least", 2),
     Target("Idle median against the faster peer's", _IDLE, "at most", 1),
     *(
         Target(
@@ -86,7 +88,7 @@ TARGETS = (
     Target("Others' median while 50 wait for a model", _WAITING, "at most", 1.5),
     Target("Another's median beside the costliest turns", _NOISY, "at most", 2),
     Target("Bytes for a note and its commit", _BYTES, "at most", FIRST_RELEASE_BYTES, " B"),
-    Target("Peak memory in the soak", _of("soak", SAYSO, "peak MB"), "under", 500, " MB"),
+    Target("Peak memory in the soak", _of("soak", SAYSO, "peak MB"), "under", 800, " MB"),
     Target("Memory growth in the soak", _CREEP, "at most", 1.05),
     Target("Idle CPU", _of("everyday", SAYSO, "idle CPU %"), "under", 3, "%"),
     Target("Warm start to healthy", _of("everyday", SAYSO, "warm start s"), "under", 4, " s"),

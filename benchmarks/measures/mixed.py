@@ -3,10 +3,11 @@
 import asyncio
 import itertools
 from collections.abc import AsyncIterator
+from dataclasses import replace
 from functools import partial
 from time import perf_counter
 
-from benchmarks.contenders import SAYSO, contender, profiled
+from benchmarks.contenders import BASELINE, SAYSO, contender, profiled
 from benchmarks.doors import Ask, http_door, stream_door
 from benchmarks.final_state import check_final_state, index_caught_up, read_by_the_model
 from benchmarks.load import Conversation, WrongResult, conversations
@@ -24,9 +25,13 @@ TALKS = 4
 async def mixed(rig: Rig, plan: Plan) -> AsyncIterator[Sample]:
     settings = Settings(anthropic_api_key=None)
     classifier = Classifier(settings, await asyncio.to_thread(load_embedder, settings))
-    for _ in range(plan.runs):
+    programs = {SAYSO: plan.program} | ({BASELINE: plan.baseline} if plan.baseline else {})
+    for name, program in list(programs.items()) * plan.runs:
         talks = conversations(TALKS)
-        async with rig.place() as place, contender(SAYSO, place) as server:
+        async with (
+            rig.place() as place,
+            contender(SAYSO, replace(place, program=program)) as server,
+        ):
             async with stream_door(place) as ask, http_door(place) as http:
                 await flat_out(ask, talks, plan.warm_seconds)
                 await index_caught_up(place.database_url)
@@ -42,7 +47,7 @@ async def mixed(rig: Rig, plan: Plan) -> AsyncIterator[Sample]:
             await check_final_state(place.database_url, talks)
             by_model = await read_by_the_model(place.database_url)
         turns = sum(talk.turns for talk in talks) - before
-        yield Sample(SAYSO, {"turns/s": turns / seconds, "by the model %": 100 * by_model / turns})
+        yield Sample(name, {"turns/s": turns / seconds, "by the model %": 100 * by_model / turns})
 
 
 async def _talk(ask: Ask, talk: Conversation, classifier: Classifier, deadline: float) -> None:

@@ -34,7 +34,9 @@ async def soak(rig: Rig, plan: Plan) -> AsyncIterator[Sample]:
 
     async def watch(server: psutil.Process) -> None:
         while True:
-            readings[SAYSO].append(server.memory_info().rss / MB)
+            readings[SAYSO].append(
+                sum(p.memory_info().rss for p in (server, *server.children())) / MB
+            )
             readings["Redis"].append(rig.redis.memory_info().rss / MB)
             readings["PostgreSQL"].append(await asyncio.to_thread(_shared_once, rig.postgres))
             await asyncio.sleep(1)

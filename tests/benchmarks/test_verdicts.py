@@ -4,6 +4,7 @@ import pytest
 
 from benchmarks import report
 from benchmarks.chart import chart
+from benchmarks.contenders import BASELINE
 from benchmarks.results import Measured, Results, read_results
 from benchmarks.targets import FIFTHS, conclusion, judge
 from sayso.errors import SaysoError
@@ -24,13 +25,19 @@ def statuses(results):
 
 
 def test_the_median_is_held_against_the_faster_peer_and_not_the_ceiling():
-    assert statuses(throughput(1, 1000, 1001)) == ["met"]
-    assert statuses(throughput(998, 999, 5000)) == ["missed"]
+    assert statuses(throughput(1, 700, 701)) == ["met"]
+    assert statuses(throughput(698, 699, 5000)) == ["missed"]
 
 
 def test_latency_is_held_against_the_shorter_wait():
     waits = measured("median ms", Sayso=[11], DBOS=[40], LangGraph=[10])
     assert statuses(Results(measures={"latency": waits})) == ["missed"]
+
+
+def test_everyday_use_is_held_against_the_last_release():
+    for rate, status in ((79, "missed"), (80, "met")):
+        rates = measured("turns/s", Sayso=[rate], **{BASELINE: [40]})
+        assert statuses(Results(measures={"mixed": rates})) == [status]
 
 
 def test_one_peer_is_not_enough_for_a_verdict():
@@ -43,7 +50,7 @@ def test_one_peer_is_not_enough_for_a_verdict():
     [
         ((200, 300, 305, 310, 310), ["met", "met"]),
         ((300, 300, 320, 340, 360), ["met", "missed"]),
-        ((500, 500, 500, 500, 500), ["missed", "met"]),
+        ((800, 800, 800, 800, 800), ["missed", "met"]),
     ],
 )
 def test_the_soak_must_be_small_and_level_after_warming(megabytes, expected):
@@ -53,11 +60,11 @@ def test_the_soak_must_be_small_and_level_after_warming(megabytes, expected):
 
 
 def test_the_last_line_names_what_was_missed():
-    line, status = conclusion(throughput(999))
+    line, status = conclusion(throughput(699))
     assert line.startswith("Missed: Turns/s by stream")
     assert status == 1
-    assert report.as_text(throughput(999)).splitlines()[-1] == line
-    assert conclusion(throughput(1000)) == ("No target was missed. Only 1 of 19 were measured.", 0)
+    assert report.as_text(throughput(699)).splitlines()[-1] == line
+    assert conclusion(throughput(1000)) == ("No target was missed. Only 1 of 20 were measured.", 0)
 
 
 def test_a_failed_check_voids_good_figures():
@@ -74,7 +81,7 @@ def test_a_later_run_replaces_only_what_it_measured(tmp_path):
     file.write_text(report.as_json(throughput(500)))
     results = read_results(file)
     results.record("throughput", measured("turns/s", Sayso=[1000]))
-    results.record("sockets", measured("turns/s", Sayso=[699]))
+    results.record("sockets", measured("turns/s", Sayso=[499]))
     assert statuses(results) == ["met", "missed"]
 
 
