@@ -34,7 +34,9 @@ class Follower:
         self._news = asyncio.Event()
 
     def offer(self, seq: int, turn_id: str, frame: str) -> None:
-        if seq > self._sent and seq not in self._early and self._buffered < BUFFERED_CHARS:
+        # An agent's replies are read from the record, which withholds secrets from it.
+        wanted = seq > self._sent and seq not in self._early and not self._visit.caller.agent
+        if wanted and self._buffered < BUFFERED_CHARS:
             self._early[seq] = frame
             self._buffered += len(frame)
         self.reaches(seq)
@@ -111,5 +113,7 @@ class Follower:
 
 async def stored_frames(pool: Pool, visit: Visit, after: int, limit: int) -> list[str]:
     found = visit.engagement_id or await engagements.find(pool, visit.caller.operator, visit.name)
-    stored = await replies.fetch(pool, found or 0, after, limit, max_bytes=BUFFERED_CHARS)
+    stored = await replies.fetch(
+        pool, found or 0, after, limit, max_bytes=BUFFERED_CHARS, for_agent=bool(visit.caller.agent)
+    )
     return [reply.model_dump_json() for reply in stored]

@@ -1,16 +1,13 @@
 """The reply worker: words each committed result, stores the reply, and publishes it."""
 
 import logging
-import zlib
 from collections.abc import Sequence
-from functools import cache
-from importlib.resources import files
 
 from sayso import metrics
 from sayso.erasing.entries import Scrub
 from sayso.outbox import streams
 from sayso.outbox.streams import Message, Streams, message
-from sayso.replies.frame import word
+from sayso.replies.frame import WORDING, word
 from sayso.schemas.replies import Delivery, Reply
 from sayso.schemas.results import Result
 from sayso.store import replies
@@ -22,7 +19,7 @@ from sayso.workers.stage import Handled, Stage, patiently
 log = logging.getLogger(__name__)
 
 PLAIN = 0
-"""In place of `wording()`, for a reply that could not be worded."""
+"""In place of WORDING, for a reply that could not be worded."""
 
 
 class Answer(Stage[Decided]):
@@ -55,13 +52,6 @@ class Answer(Stage[Decided]):
         return messages
 
 
-@cache
-def wording() -> int:
-    """A checksum of the wording's code. Replay words a reply again only if it has this one."""
-    modules = sorted(files("sayso.replies").iterdir(), key=lambda path: path.name)
-    return zlib.crc32(b"".join(p.read_bytes() for p in modules if p.name.endswith(".py")))
-
-
 def plain(result: Result) -> Reply:
     """True of any result, and made without the wording."""
     shared = ("turn_id", "seq", "classified_intent", "intent", "outcome", "held_total", "question")
@@ -76,7 +66,7 @@ def plain(result: Result) -> Reply:
 
 def _worded(result: Decided) -> Worded:
     try:
-        return Worded(result, word(result), wording())
+        return Worded(result, word(result), WORDING)
     except Exception:
         # Every later reply of the engagement waits for this one.
         log.exception("cannot word a reply", extra={"turn_id": result.turn_id})

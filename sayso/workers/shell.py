@@ -71,7 +71,7 @@ async def transact(
                 return done
             shared = await loading.lock_shared_grants(db, jobs)
             await loading.load_found(db, jobs, found)
-            await loading.load_items(db, jobs)
+            await loading.load_items(db, jobs, failing=failing)
             batch, cpu = Batch(), time.thread_time()
             for job in jobs:
                 began = time.monotonic()
