@@ -14,6 +14,7 @@ from sayso.schemas.limits import LARGEST_NUMBER
 from sayso.schemas.replies import Change, Sourced, TopicCount
 from sayso.store import changes, items
 from sayso.store.sql import sql
+from sayso.store.withholding import secrets_among
 from sayso.summaries import handover
 from sayso.summaries.handover import Brief, BriefSummary
 
@@ -67,7 +68,8 @@ async def list_changes(
     """Saved notes that were changed or ended, and then those that were added. The latest first."""
     period = since, datetime.max.replace(tzinfo=UTC)
     found = await changes.find(context.pool, engagement_id, period, skip, limit)
-    seen = viewer.finds((await items.as_they_were(context.pool, found.refs)).values())
+    secret = await secrets_among(context.pool, found.refs) if viewer.agent else set()
+    seen = viewer.finds((await items.as_they_were(context.pool, found.refs - secret)).values())
     return ChangeList(changes=showing.changes(found, seen), total=found.total)
 
 

@@ -76,7 +76,7 @@ async def search(
             showing.shown_as(Recollection, note, earlier=note.ref in earlier) for note in answers
         ),
         related=showing.sourced(note for note in given(found.near) if note not in answers),
-        more=max(found.total - skip - len(found.best), 0),
+        more=max(found.total - skip - len(found.best) + found.joined, 0),
     )
 
 

@@ -24,7 +24,7 @@ def notes(state: State, command: ListNotes, now: datetime) -> Decision:
     if state.speaker.narrow and not set(command.states) <= set(LIVE):
         return say(Refused(reason="out_of_reach"))
     page = () if command.count_only else state.found
-    total, shown = state.findings.total, command.skip + len(page)
+    total, shown = state.findings.total, command.skip + max(len(page) - state.findings.joined, 0)
     entries = showing.with_later(page, state.items)
     topics_at: tuple[int, ...] = ()
     if not (command.mentions or command.newest_first):

@@ -39,7 +39,7 @@ def recall(state: State, command: Recall, now: datetime) -> Decision:
     notes = showing.with_later(state.found, state.items)
     place = {item.ref: at for at, item in enumerate(notes)}
     near = showing.with_later(state.near, state.items)
-    shown = command.skip + len(state.found)
+    shown = command.skip + len(state.found) - findings.joined
     pairs = ((place[a], place[b]) for a, b in findings.disagree if {a, b} <= place.keys())
     event = Recalled(
         notes=showing.recollections(state),

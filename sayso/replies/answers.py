@@ -13,6 +13,8 @@ from sayso.schemas import results as r
 from sayso.schemas.base import ItemState
 from sayso.schemas.replies import ChangePart, Sourced
 
+CLOSEST = 3
+
 Words = Iterator[Piece]
 
 
@@ -114,9 +116,10 @@ def recalled(event: r.Recalled, result: r.Result) -> Words:
         lines = (sourced_line(n, result, *["an earlier version"] * n.earlier) for n in event.notes)
         yield pieces.notes("recalled", "From what you saved:", event.notes, lines, more=event.more)
     elif event.related:
-        lines = (sourced_line(note, result, whole=False) for note in event.related)
+        closest = _closest(event.related)
+        lines = (sourced_line(note, result, whole=False) for note in closest)
         heading = "I'm not sure that any saved note answers that. The closest:"
-        yield pieces.notes("unsure", heading, event.related, lines)
+        yield pieces.notes("unsure", heading, closest, lines)
     else:
         yield "Nothing saved answers that."
     for pair in event.disagree:
@@ -126,6 +129,13 @@ def recalled(event: r.Recalled, result: r.Result) -> Words:
     yield pieces.notes("drafts", "Only held, not saved:", event.drafts, drafts, state="held")
     if event.looked_up:
         yield "To hold those words as a note, start with “note:”."
+
+
+def _closest(related: Sequence[Sourced]) -> Sequence[Sourced]:
+    """The first three, not counting a note that is there because it may outdate the next."""
+    later = {number for note in related for number in note.outdated_by}
+    counted = [at for at, note in enumerate(related, 1) if note.display_number not in later]
+    return related[: counted[:CLOSEST][-1]] if counted else related
 
 
 def oriented(event: r.Oriented, result: r.Result) -> Words:

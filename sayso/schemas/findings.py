@@ -36,6 +36,8 @@ class Findings(Frozen):
     already have these few words, if they are a look-up."""
     total: int = 0
     """How many fit, shown or not."""
+    joined: int = 0
+    """How many of `best` are there only because they may end another. They are not in `total`."""
     near: tuple[Ref, ...] = ()
     """Saved notes near a question or a draft, best first."""
     outdated: Ref | None = None
