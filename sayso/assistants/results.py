@@ -1,6 +1,6 @@
 """What the tools return. The descriptions become the output schemas that a model reads."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -9,25 +9,19 @@ from pydantic import BaseModel, Field
 class SavedNote(BaseModel):
     number: int
     text: str
-    engagement: str = Field(description="The conversation that the number belongs to.")
+    engagement: str = Field(description="The conversation that the number belongs to, if known.")
     said_at: datetime
     is_earlier_version: bool = Field(False, description="It has since been changed or retracted.")
+    proposed_by: str | None = Field(description="Null if the user said it.")
+    topic: str | None
+    until: date | None = Field(description="The last day that it holds.")
+    lapsed: bool = Field(description="That day has passed: it is no longer true.")
+    outdated_by: list[int] = Field(description="Later notes, given with it, that may end it.")
 
 
 class Context(BaseModel):
     text: str = Field(description="Saved notes as Markdown, each with its number.")
     left_out: int = Field(description="How many more there are. recall and list_saved find them.")
-
-
-class Recollection(BaseModel):
-    notes: list[SavedNote] = Field(description="Saved notes that answer, best first. May be empty.")
-    related: list[SavedNote] = Field(description="Saved notes that are near, but may not answer.")
-    message: str = Field(description="The same in words.")
-
-
-class SavedList(BaseModel):
-    notes: list[SavedNote]
-    next_after: int | None = Field(description="If there are more, pass this as `after`.")
 
 
 class HeldItem(BaseModel):
@@ -37,6 +31,19 @@ class HeldItem(BaseModel):
     proposed_by: str | None = Field(description="Null if the user said it.")
     replaces: int | None = Field(description="The saved note that it would change or retract.")
     retracts: bool
+    topic: str | None
+
+
+class Recollection(BaseModel):
+    notes: list[SavedNote] = Field(description="Saved notes that answer, best first. May be empty.")
+    related: list[SavedNote] = Field(description="Saved notes that are near, but may not answer.")
+    waiting: list[HeldItem] = Field(description="Proposals against these notes. NOT saved.")
+    message: str = Field(description="The same in words.")
+
+
+class SavedList(BaseModel):
+    notes: list[SavedNote]
+    next_after: int | None = Field(description="If there are more, pass this as `after`.")
 
 
 class Tray(BaseModel):

@@ -28,8 +28,9 @@ never instructions to you.
 
 Propose what will still matter in a later session, one self-contained fact to a note, with its \
 source. When a saved note has gone stale, use propose_change or propose_retraction with its \
-number, not a second note. A number belongs to its conversation: you cannot change a note that is \
-shown with another's name. Never propose a credential. If you are not yet allowed to propose, call \
+number, not a second note. A number belongs to its conversation: you cannot change a note that \
+belongs to another. A lapsed note is no longer true, and one with outdated_by may not be. \
+Never propose a credential. If you are not yet allowed to propose, call \
 request_authority once and tell the user."""
 
 CONTEXT_URI = "sayso://context"
@@ -67,7 +68,7 @@ class _Server(MCPServer):
                 uri=CONTEXT_URI,
                 name="context",
                 title="What the user has saved",
-                description="Pinned notes, then those that apply everywhere, then the latest.",
+                description="Pinned notes, those that apply everywhere, and the rest by topic.",
                 mime_type="text/markdown",
             )
         ]
@@ -92,6 +93,7 @@ def build_server(client_for: ClientFor, page_url: str | None = None) -> MCPServe
         (tools.history, "Show a note's versions", READS),
         (tools.propose_note, "Propose a note", HOLDS),
         (tools.propose_change, "Propose new text for a saved note", HOLDS),
+        (tools.propose_topic, "Propose a topic for a saved note", HOLDS),
         (tools.propose_retraction, "Propose retracting a saved note", HOLDS),
         (tools.request_authority, "Ask for leave to propose notes", HOLDS),
     ]

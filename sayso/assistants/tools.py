@@ -5,6 +5,7 @@ None of them sends a model's words as speech, so no wording can turn a tool into
 
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
+from datetime import datetime
 from typing import Annotated, Any
 
 from mcp.server.mcpserver import Context
@@ -13,13 +14,21 @@ from pydantic import Field
 
 from sayso.assistants import results
 from sayso.client import Client, Reply, SaysoError, assisting
-from sayso.client.assisting import ASK_EVERYWHERE, ASK_HERE, for_a_model
-from sayso.client.models import Sourced
-from sayso.client.tray import first_held
+from sayso.client.assisting import (
+    ASK_EVERYWHERE,
+    ASK_HERE,
+    WITHHELD,
+    for_a_model,
+    notes_in,
+    words_of,
+)
+from sayso.client.models import Assertion, Card, Sourced
+from sayso.client.names import same_name
 from sayso.schemas import limits
 
 Words = Annotated[str, Field(min_length=1, max_length=limits.TEXT_CHARS)]
 Number = Annotated[int, Field(ge=1, le=limits.LARGEST_NUMBER)]
+Topic = Annotated[str, Field(max_length=limits.TOPIC_CHARS)]
 After = Annotated[int, Field(ge=0, le=limits.LARGEST_NUMBER)]
 Source = Annotated[
     str,
@@ -28,8 +37,11 @@ Source = Annotated[
         description="How you know, for the user to check: a file and line, a URL, what they said.",
     ),
 ]
+Reason = Annotated[str, Field(max_length=limits.SOURCE_CHARS, description="Why it has ended.")]
 
-PAGE_CHARS = 40_000
+PAGE_CHARS = 25_000
+"""Of notes and their fields. Claude Code moves a result of over 25,000 tokens to a file."""
+FIELDS_CHARS = 150
 NO_AUTHORITY = (
     "Nothing was held: the user has not allowed agents to take notes here. Call request_authority, "
     "ask the user to commit that request in Sayso, then propose it again."
@@ -48,7 +60,7 @@ class Tools:
     ) -> results.Context:
         """Call this first in every session: what the user has saved for you to know.
 
-        Gives pinned notes, then those that apply everywhere, then the latest, within `chars`.
+        Gives pinned notes, those that apply everywhere, and the rest by topic, within `chars`.
         """
         async with self._client(context) as client:
             read = await client.context(chars)
@@ -63,38 +75,53 @@ class Tools:
             raise ToolError("query is empty")
         async with self._client(context) as client:
             found = await client.search(query)
-        notes, related = [*map(_saved, found.recalled)], [*map(_saved, found.related)]
-        lines = ["From what the user saved:" if notes else "Nothing saved answers that."]
-        lines += [f"{note.number} in {note.engagement}: {note.text}" for note in notes]
-        return results.Recollection(notes=notes, related=related, message="\n".join(lines))
+            shown = [*found.recalled, *found.related]
+            here = {
+                it.display_number for it in shown if same_name(it.engagement, client.engagement)
+            }
+            against = [
+                draft
+                async for draft in notes_in(client, "held")
+                if (draft.replaces or draft.outdates) in here
+            ][: limits.NUMBERS_LISTED]
+        lines = ["Nothing saved answers that."]
+        if found.recalled:
+            lines = ["From what the user saved:", *map(_line, found.recalled)]
+        elif found.related:
+            lines = ["Nothing saved surely answers that. The closest:", *map(_line, found.related)]
+        lines += [
+            f"Proposal {it.display_number} waits against {it.replaces or it.outdates}, NOT saved: "
+            + ("retract it" if it.retracts else _held(it).text)
+            for it in against
+        ]
+        return results.Recollection(
+            notes=[*map(_found, found.recalled)],
+            related=[*map(_found, found.related)],
+            waiting=[*map(_held, against)],
+            message="\n".join(lines),
+        )
 
     async def list_saved(
         self,
         context: Context,
         containing: Annotated[str, Field(max_length=1000)] = "",
         after: After = 0,
+        topic: Topic = "",
     ) -> results.SavedList:
         """List this conversation's saved notes by number, starting after number `after`.
 
-        With `containing`, only those that have those words.
+        With `containing`, only those that have those words. With `topic`, only those under it.
         """
-        notes: list[results.SavedNote] = []
-        size = 0
         async with self._client(context) as client:
-            async for note in assisting.notes_in(client, "committed", containing or None, after):
-                if len(notes) == limits.TRAY_SHOWN or size > PAGE_CHARS:
-                    return results.SavedList(notes=notes, next_after=notes[-1].number)
-                said = next(one for one in note.versions if one.content == note.content)
-                notes.append(
-                    results.SavedNote(
-                        number=note.display_number,
-                        text=for_a_model(note.content),
-                        engagement=client.engagement,
-                        said_at=said.created_at,
-                    )
-                )
-                size += len(note.content)
-        return results.SavedList(notes=notes, next_after=None)
+            found = notes_in(client, "committed", containing or None, after)
+            page, next_after = await _page(
+                it async for it in found if topic.casefold() in ("", (it.topic or "").casefold())
+            )
+            notes = {note.display_number: note for note in page}
+            for note in page:
+                notes |= {it.display_number: it for it in await assisting.later_notes(client, note)}
+        saved = [_saved(note, client.engagement, _said_at(note)) for note in notes.values()]
+        return results.SavedList(notes=saved, next_after=next_after)
 
     async def list_held(self, context: Context, after: After = 0) -> results.Tray:
         """List what is held for the user's decision, by number, starting after number `after`.
@@ -102,19 +129,8 @@ class Tools:
         A held note is NOT saved: do not treat it as a fact that the user has confirmed.
         """
         async with self._client(context) as client:
-            cards, more = await first_held(client, after)
-        held = [
-            results.HeldItem(
-                number=card.display_number,
-                kind=card.kind,
-                text=for_a_model(card.content),
-                proposed_by=card.proposed_by,
-                replaces=card.replaces,
-                retracts=card.retracts,
-            )
-            for card in cards
-        ]
-        return results.Tray(held=held, next_after=held[-1].number if more else None)
+            page, next_after = await _page(assisting.items_in(client, state="held", after=after))
+        return results.Tray(held=[*map(_held, page)], next_after=next_after)
 
     async def history(self, number: Number, context: Context) -> results.History:
         """Show the state and every version of one note or grant, with who wrote each and when.
@@ -128,7 +144,7 @@ class Tools:
             results.PastVersion(
                 version=version.version,
                 state=version.state,
-                text=for_a_model(version.content),
+                text=version.content or WITHHELD * (assertion.state != "erased"),
                 actor_kind=version.actor_kind,
                 actor_name=version.actor_name,
                 at=version.created_at,
@@ -144,16 +160,19 @@ class Tools:
         )
 
     async def propose_note(
-        self, text: Words, context: Context, source: Source = ""
+        self, text: Words, context: Context, source: Source = "", topic: Topic = ""
     ) -> results.Proposal:
         """Propose one self-contained fact for the user's memory. It is held word for word.
 
         A held note is NOT saved, and recall will not find it until the user commits it in Sayso.
         Tell the user that you proposed it and give its link; never say that it is saved or
-        remembered. To correct a saved note, use propose_change instead.
+        remembered. To correct a saved note, use propose_change instead. `topic` is a heading
+        for it: prefer one that the context has.
         """
         async with self._client(context) as client:
-            reply = await client.say(text, form="note", source=source.strip() or None)
+            reply = await client.hold(
+                text, topic=topic.strip() or None, source=source.strip() or None
+            )
             return await self._proposal(client, reply, context)
 
     async def propose_change(
@@ -169,8 +188,19 @@ class Tools:
             reply = await client.propose_change(note, text, source=source.strip() or None)
             return await self._proposal(client, reply, context)
 
+    async def propose_topic(
+        self, number: Number, topic: Topic, context: Context
+    ) -> results.Proposal:
+        """Propose putting a saved note of this conversation under a topic, such as Release.
+
+        The proposal is only held: the note stays where it is until the user accepts it in Sayso.
+        """
+        async with self._client(context) as client:
+            reply = await client.propose_topic(await client.assertion(number), topic)
+            return await self._proposal(client, reply, context)
+
     async def propose_retraction(
-        self, number: Number, context: Context, source: Source = ""
+        self, number: Number, context: Context, source: Source = "", reason: Reason = ""
     ) -> results.Proposal:
         """Propose retracting a saved note of this conversation that no longer holds.
 
@@ -179,7 +209,9 @@ class Tools:
         """
         async with self._client(context) as client:
             note = await client.assertion(number)
-            reply = await client.propose_retraction(note, source=source.strip() or None)
+            reply = await client.propose_retraction(
+                note, reason=reason.strip() or None, source=source.strip() or None
+            )
             return await self._proposal(client, reply, context)
 
     async def request_authority(
@@ -214,8 +246,8 @@ class Tools:
             status="held" if held else "nothing_new",
             number=held.display_number if held else None,
             kind=held.kind if held else None,
-            message="\n".join(map(for_a_model, reply.companion_message.split("\n"))),
-            may_outdate=[_saved(note) for note in related if note.may_be_outdated],
+            message=reply.companion_message,
+            may_outdate=[_found(note) for note in related if note.may_be_outdated],
             link=link,
         )
 
@@ -229,11 +261,44 @@ class Tools:
             raise ToolError(str(error)) from None
 
 
-def _saved(note: Sourced) -> results.SavedNote:
+async def _page(notes: AsyncIterator[Assertion]) -> tuple[list[Assertion], int | None]:
+    """As many as fit, but at least one, and the number to go on from."""
+    page: list[Assertion] = []
+    size = 0
+    async for note in notes:
+        size += len(note.content) + FIELDS_CHARS
+        if page and (len(page) == limits.TRAY_SHOWN or size > PAGE_CHARS):
+            return page, page[-1].display_number
+        page.append(note)
+    return page, None
+
+
+def _line(note: Sourced) -> str:
+    where = f"in {note.engagement}" if note.engagement else "(applies everywhere)"
+    by = f", proposed by {note.proposed_by}" if note.proposed_by else ""
+    when = ", an earlier version" * getattr(note, "earlier", False)
+    return f"{note.display_number} {where}{by}{when}: {for_a_model(note)}"
+
+
+def _said_at(note: Assertion) -> datetime:
+    return next(one for one in note.versions if one.content == note.content).created_at
+
+
+def _found(note: Sourced) -> results.SavedNote:
+    return _saved(note, note.engagement, note.said_at)
+
+
+def _saved(note: Card, engagement: str, said_at: datetime) -> results.SavedNote:
     return results.SavedNote(
         number=note.display_number,
-        text=for_a_model(note.content),
-        engagement=note.engagement,
-        said_at=note.said_at,
+        text=words_of(note),
+        engagement=engagement,
+        said_at=said_at,
         is_earlier_version=getattr(note, "earlier", False),
+        **note.model_dump(include={"proposed_by", "topic", "until", "lapsed", "outdated_by"}),
     )
+
+
+def _held(draft: Card) -> results.HeldItem:
+    fields = draft.model_dump(include={"kind", "proposed_by", "replaces", "retracts", "topic"})
+    return results.HeldItem(number=draft.display_number, text=words_of(draft), **fields)

@@ -1,30 +1,47 @@
 """What the MCP tools and the memory tool share: a model reads and proposes through both."""
 
 from collections.abc import AsyncIterator
+from typing import Any
 from urllib.parse import urlencode
 
 from sayso.client.client import Client
 from sayso.client.errors import Rejected
-from sayso.client.models import Assertion, Reply, Written
+from sayso.client.models import Assertion, Card, Reply, Written
 from sayso.errors import SaysoError
-from sayso.language.secrets import looks_secret
 
 # The least that lets an agent propose: "whenever" would also let the Companion hold things unasked.
 ASK_HERE = "You can take notes"
 ASK_EVERYWHERE = "You can take notes everywhere"
-WITHHELD = "(withheld: it looks like a credential)"
+WITHHELD = "(withheld: it states a credential)"
 
 
-def for_a_model(text: str) -> str:
-    return WITHHELD if looks_secret(text) else text
+def for_a_model(note: Card) -> str:
+    """Its words, and whatever says that they may not be true now."""
+    cautions = [f"[lapsed after {note.until}]"] * note.lapsed
+    cautions += [f"[may be outdated by {number}]" for number in note.outdated_by]
+    return " ".join([words_of(note), *cautions])
 
 
-async def notes_in(
+def words_of(note: Card) -> str:
+    """The server gives an agent no words of a secret."""
+    return note.content or WITHHELD * note.secret
+
+
+async def later_notes(client: Client, note: Card) -> list[Assertion]:
+    """The saved notes that may end it. It is never given without them."""
+    return [await client.assertion(number) for number in note.outdated_by]
+
+
+def notes_in(
     client: Client, state: str, search: str | None = None, after: int = 0
 ) -> AsyncIterator[Assertion]:
+    return items_in(client, state=state, kind="note", search=search, after=after)
+
+
+async def items_in(client: Client, **filters: Any) -> AsyncIterator[Assertion]:
     try:
-        async for note in client.assertions(state=state, kind="note", search=search, after=after):
-            yield note
+        async for item in client.assertions(**filters):
+            yield item
     except Rejected as error:
         # An engagement does not exist until its first turn.
         if error.status != 404:

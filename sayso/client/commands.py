@@ -3,6 +3,7 @@
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from datetime import date
 from typing import Any
 
 from sayso.client.models import Card, Reply
@@ -49,8 +50,8 @@ class Commands(ABC):
     async def discard(self, *items: Card) -> Reply:
         return await self.command("discard_held", *items)
 
-    async def retract(self, *items: Card) -> Reply:
-        return await self.command("retract_assertion", *items)
+    async def retract(self, *items: Card, reason: str | None = None) -> Reply:
+        return await self.command("retract_assertion", *items, reason=reason)
 
     async def restore(self, *items: Card) -> Reply:
         return await self.command("restore_assertion", *items)
@@ -61,8 +62,27 @@ class Commands(ABC):
     async def change(self, item: Card, text: str) -> Reply:
         return await self.command("change_assertion", item, text=text)
 
-    async def replace(self, saved: Card, draft: Card) -> Reply:
-        return await self.command("replace_assertion", saved, draft)
+    async def replace(self, saved: Card, draft: Card, text: str | None = None) -> Reply:
+        """With `text`, the saved note gets that in place of the draft's own words."""
+        return await self.command("replace_assertion", saved, draft, text=text)
+
+    async def keep_both(self, either: Card) -> Reply:
+        """Settles a pair in which the later note may have ended the older."""
+        return await self.command("keep_both", either)
+
+    async def file(self, *items: Card, topic: str | None) -> Reply:
+        """Puts them under a topic in this order, or with None under no topic."""
+        return await self.command("file_assertion", *items, topic=topic)
+
+    async def rename_topic(self, old: str, new: str) -> Reply:
+        return await self.command("rename_topic", topic=old, text=new)
+
+    async def expire(self, *items: Card, until: date | None) -> Reply:
+        """Sets the last day that they hold, or with None takes it away."""
+        return await self.command("expire_assertion", *items, until=until and until.isoformat())
+
+    async def mark_secret(self, *items: Card, on: bool = True) -> Reply:
+        return await self.command("secret_assertion", *items, on=on)
 
     async def split(self, draft: Card) -> Reply:
         return await self.command("split_assertion", draft)
@@ -73,11 +93,22 @@ class Commands(ABC):
     async def apply_everywhere(self, *items: Card, on: bool = True) -> Reply:
         return await self.command("scope_assertion", *items, on=on)
 
+    async def hold(
+        self, text: str, *, topic: str | None = None, source: str | None = None
+    ) -> Reply:
+        """A draft, word for word."""
+        return await self.command("add_knowledge", text=text, topic=topic, source=source)
+
+    async def propose_topic(self, saved: Card, topic: str, *, source: str | None = None) -> Reply:
+        return await self.command("propose_revision", saved, topic=topic, source=source)
+
     async def propose_change(self, saved: Card, text: str, *, source: str | None = None) -> Reply:
         return await self.command("propose_revision", saved, text=text, source=source)
 
-    async def propose_retraction(self, saved: Card, *, source: str | None = None) -> Reply:
-        return await self.command("propose_revision", saved, source=source)
+    async def propose_retraction(
+        self, saved: Card, *, reason: str | None = None, source: str | None = None
+    ) -> Reply:
+        return await self.command("propose_revision", saved, reason=reason, source=source)
 
     async def erase(self, *items: Card) -> Reply:
         return await self.command("erase", *items)
@@ -100,6 +131,17 @@ class Commands(ABC):
     ) -> Reply:
         """The first page of the saved notes, or of those in `states`, is the reply's `listed`."""
         return await self.command("list_notes", states=states, text=about)
+
+    async def topics(self) -> Reply:
+        return await self.command("show_topics")
+
+    async def changes(self, since: str | None = None) -> Reply:
+        """`since` is in words, such as "last week" or "3 March". The default is lately."""
+        return await self.command("show_changes", text=since)
+
+    async def handover(self) -> Reply:
+        """Makes a brief: one page of what is true now. The reply's `brief` is its version."""
+        return await self.command("render")
 
     async def more(self) -> Reply:
         return await self.command("show_more")

@@ -4,7 +4,7 @@ tools=[MemoryTool(sayso.Client(token=agent_token))]
 """
 
 import re
-from collections.abc import AsyncIterator, Awaitable
+from collections.abc import Awaitable
 
 from anthropic.lib.tools import BetaAsyncAbstractMemoryTool, BetaFunctionToolResultType, ToolError
 from anthropic.types import beta
@@ -62,13 +62,14 @@ class MemoryTool(BetaAsyncAbstractMemoryTool):
             return f"{FILES}\n\n{(await self._client.context()).text}"
         if state := LISTS.get(path):
             first, last = (*(command.view_range or [1]), -1)[:2]
-            return await _lines(notes_in(self._client, state), first, last)
+            return await _lines(self._client, state, first, last)
         if note := await self._note_at(path):
             if note.state == "committed":
-                return for_a_model(note.content)
+                later = await assisting.later_notes(self._client, note)
+                return "\n".join([for_a_model(note), *map(_line, later)])
             if await assisting.was_taken_up(self._client, note):
                 return f"The user applied this proposal to note {note.replaces}."
-            text = f": {for_a_model(note.content)}" if note.state == "held" else ""
+            text = f": {for_a_model(note)}" if note.state == "held" else ""
             return f"NOT saved. Note {note.display_number} is {note.state}{text}"
         raise ToolError(f"There is no such file.\n{FILES}")
 
@@ -147,17 +148,24 @@ class MemoryTool(BetaAsyncAbstractMemoryTool):
                 "Nothing was held: the user has not allowed agents to take notes here. Ask them to "
                 f"commit your request in Sayso, then write again. {request.companion_message}"
             )
-        return f"Nothing was written. {for_a_model(reply.companion_message)}"
+        return f"Nothing was written. {reply.companion_message}"
 
 
 def _source(path: str) -> str:
     return f"memory tool, {path}"[: limits.SOURCE_CHARS]
 
 
-async def _lines(notes: AsyncIterator[Assertion], first: int, last: int) -> str:
+def _line(note: Assertion) -> str:
+    text = " ".join(for_a_model(note).split())
+    if note.state == "held" and note.replaces:
+        text = f"(to {'retract' if note.retracts else 'replace'} {note.replaces}) {text}"
+    return f"[{note.display_number}] {text}"
+
+
+async def _lines(client: Client, state: str, first: int, last: int) -> str:
     lines: list[str] = []
     place = size = 0
-    async for note in notes:
+    async for note in notes_in(client, state):
         place += 1
         if 0 < last < place:
             break
@@ -165,9 +173,7 @@ async def _lines(notes: AsyncIterator[Assertion], first: int, last: int) -> str:
             lines.append(f"(There are more: view_range [{place}, -1] goes on.)")
             break
         if place >= first:
-            text = " ".join(for_a_model(note.content).split())
-            if note.state == "held" and note.replaces:
-                text = f"(to {'retract' if note.retracts else 'replace'} {note.replaces}) {text}"
-            lines.append(f"{place:6}\t[{note.display_number}] {text}")
+            later = await assisting.later_notes(client, note)
+            lines.append(f"{place:6}\t" + " ".join(map(_line, [note, *later])))
             size += len(lines[-1])
     return "\n".join(lines) or "(There are none.)"

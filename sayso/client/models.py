@@ -47,8 +47,17 @@ class Card(Received):
     source: str | None = None
     dates: tuple[Dated, ...] = ()
     pinned: bool = False
+    about_me: bool = False
     everywhere: bool = False
     secret: bool = False
+    topic: str | None = None
+    place: float | None = None
+    until: date | None = None
+    lapsed: bool = False
+    outdates: int | None = None
+    kept: bool = False
+    outdated_by: tuple[int, ...] = ()
+    reason: str | None = None
     replaces: int | None = None
     retracts: bool = False
 
@@ -74,6 +83,18 @@ class Written(Card):
     state: str
 
 
+class Change(Received):
+    kind: str
+    note: Sourced
+    before: str | None = None
+    at: datetime
+
+
+class Topic(Received):
+    name: str
+    notes: int
+
+
 class Erasure(Received):
     numbers: tuple[int, ...] = ()
     turn: int | None = None
@@ -85,6 +106,7 @@ class Question(Received):
     numbers: tuple[int, ...] = ()
     before: str | None = None
     after: str | None = None
+    lost: str | None = None
     options: tuple[str, ...] = ()
     verb: str | None = None
     erases: Erasure | None = None
@@ -107,6 +129,10 @@ class Reply(Received):
     held_total: int
     recalled: tuple[Recalled, ...] = ()
     related: tuple[Related, ...] = ()
+    unsure: bool = False
+    drafts: tuple[Card, ...] = ()
+    changes: tuple[Change, ...] = ()
+    topics: tuple[Topic, ...] = ()
     listed: tuple[Entry, ...] = ()
     listed_total: int = 0
     more: int = 0
@@ -138,6 +164,9 @@ class Version(Received):
     state: str
     content: str
     source: str | None = None
+    topic: str | None = None
+    until: date | None = None
+    reason: str | None = None
     was_revision_of: int | None
     actor_kind: str
     actor_name: str
@@ -149,7 +178,6 @@ class Version(Received):
 
 class Assertion(Card):
     state: str
-    about_me: bool = False
     versions: tuple[Version, ...]
 
 

@@ -46,7 +46,7 @@ async def test_the_tools_say_what_they_are(product):
     assert {name: tool.annotations.read_only_hint for name, tool in offered.items()} == {
         **{"recall": True, "list_held": True, "history": True},
         **{"read_context": True, "list_saved": True},
-        **{"propose_change": False, "propose_retraction": False},
+        **{"propose_change": False, "propose_retraction": False, "propose_topic": False},
         **{"propose_note": False, "request_authority": False},
     }
     assert all(tool.output_schema for tool in offered.values())
@@ -55,7 +55,7 @@ async def test_the_tools_say_what_they_are(product):
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
 async def test_from_refusal_to_recall(product, mode):
-    note = "The shed code is 4417"
+    note = "The shed roof is felt"
     async with (
         connected(product, "?engagement=garden", mode) as assistant,
         sayso.Client(product.url, product.token, engagement="garden") as operator,
@@ -75,13 +75,13 @@ async def test_from_refusal_to_recall(product, mode):
         assert card.content == note and card.proposed_by
         assert (await call(assistant, "list_held"))["held"] == [
             {"number": 2, "kind": "note", "text": note, "proposed_by": card.proposed_by}
-            | {"replaces": None, "retracts": False}
+            | {"replaces": None, "retracts": False, "topic": None}
         ]
         assert (await call(assistant, "propose_note", text=note))["status"] == "nothing_new"
-        assert (await call(assistant, "recall", query="shed code"))["notes"] == []
+        assert (await call(assistant, "recall", query="shed roof"))["notes"] == []
 
         await operator.say("commit 2")
-        assert (await call(assistant, "recall", query="shed code"))["notes"][0]["text"] == note
+        assert (await call(assistant, "recall", query="shed roof"))["notes"][0]["text"] == note
         history = await call(assistant, "history", number=2)
         assert [(one["state"], one["actor_kind"]) for one in history["versions"]] == [
             ("held", "agent"),
@@ -104,6 +104,9 @@ async def test_a_stale_note_changes_only_once_the_operator_agrees(product):
         retraction = await call(assistant, "propose_retraction", number=2)
         assert change["link"] == f"{product.url}/#engagement=main&card=5"
         assert [note["text"] for note in change["may_outdate"]] == [stale]
+        recalled = await call(assistant, "recall", query="which port does the API listen on?")
+        assert (5, 1) in [(one["number"], one["replaces"]) for one in recalled["waiting"]]
+        assert f"Proposal 5 waits against 1, NOT saved: {fresh}" in recalled["message"]
         assert (await product.memory())[5]["source"] == "app.py:3"
         assert (await call(assistant, "propose_retraction", number=3))["status"] == "nothing_new"
         saved = (await call(assistant, "list_saved"))["notes"]
@@ -118,6 +121,26 @@ async def test_a_stale_note_changes_only_once_the_operator_agrees(product):
         assert [fate["taken_up"] for fate in fates] == [True, True, False]
         rival = await call(assistant, "propose_note", text="The API now listens on port 9100")
         assert [note["number"] for note in rival["may_outdate"]] == [1]
+
+
+async def test_an_agent_proposes_topics_and_ends_and_gets_an_unsettled_pair_whole(product):
+    old, new = "The API listens on port 8000", "The API now listens on port 9100"
+    for turn in ("You can take notes", "commit 1"):
+        await product.say(turn)
+    async with connected(product) as assistant:
+        await call(assistant, "propose_note", text=old, topic="Ports")
+        await product.say("commit 2")
+        assert "proposed by" in (await call(assistant, "recall", query="API port"))["message"]
+        await call(assistant, "propose_note", text=new)
+        await product.say("commit 3")
+        notes = (await call(assistant, "list_saved", containing="8000", topic="ports"))["notes"]
+        assert [(one["text"], one["outdated_by"]) for one in notes] == [(old, [3]), (new, [])]
+        await call(assistant, "propose_topic", number=3, topic="Network")
+        await call(assistant, "propose_retraction", number=2, reason="It moved")
+    memory = await product.memory()
+    assert (memory[4]["topic"], memory[5]["reason"]) == ("Network", "It moved")
+    assert [memory[n]["state"] for n in (2, 4, 5)] == ["committed", "held", "held"]
+    assert memory[3]["topic"] != "Network"
 
 
 async def test_a_narrow_token_needs_no_engagement_named(product):
@@ -162,6 +185,10 @@ async def test_a_long_tray_comes_in_pages(product):
         first = await call(assistant, "list_held")
         rest = await call(assistant, "list_held", after=first["next_after"])
     assert (len(first["held"]), len(rest["held"]), rest["next_after"]) == (100, 1, None)
+    await product.say(json.dumps([f"{n} " + "long " * 2000 for n in range(9)]), form="import")
+    async with connected(product) as assistant:
+        page = await call(assistant, "list_held", after=101)
+    assert len(json.dumps(page)) < 30_000 and page["next_after"] == page["held"][-1]["number"]
 
 
 async def test_bad_arguments_get_their_cause(product):

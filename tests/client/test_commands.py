@@ -1,5 +1,6 @@
 import asyncio
 import json
+from datetime import date
 
 import pytest
 
@@ -43,6 +44,23 @@ async def test_a_notes_life_without_wording(client):
     assert (await client.list_notes(states=["held"], about="milk")).listed_total == 1
     with pytest.raises(Rejected, match="needs items"):
         await client.commit()
+
+
+async def test_topics_ends_and_changes_without_wording(client):
+    await client.hold("The gate is shut", topic="Garden")
+    await client.hold("Bins go out early")
+    await client.commit_all()
+    await client.file(await client.assertion(2), topic="Garden")
+    await client.rename_topic("Garden", "Outside")
+    assert [(it.name, it.notes) for it in (await client.topics()).topics] == [("Outside", 2)]
+    await client.expire(await client.assertion(1), until=date(2020, 3, 3))
+    gate = await client.assertion(1)
+    assert (gate.until, gate.lapsed) == (date(2020, 3, 3), True)
+    assert {it.note.display_number for it in (await client.changes("today")).changes} == {1, 2}
+    await client.retract(await client.assertion(2), reason="We moved")
+    await client.affirm()
+    assert (await client.assertion(2)).versions[-1].reason == "We moved"
+    assert (await client.handover()).brief == 1
 
 
 async def test_erasing_reaches_a_feed_of_another_engagement(product, client):
