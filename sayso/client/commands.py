@@ -35,8 +35,8 @@ class Commands(ABC):
 
     def _named(self, item: Card) -> dict[str, int]:
         # A recalled note may be another engagement's, and its number here some other note's.
-        home = getattr(item, "engagement", self.engagement)
-        if not same_name(home, self.engagement):
+        home = getattr(item, "engagement", None)
+        if home is not None and not same_name(home, self.engagement):
             raise SaysoError(f"{item.display_number} is in {home!r}: use a client of that name")
         return {"number": item.display_number, "version": item.version}
 

@@ -60,6 +60,9 @@ class Card(Received):
     reason: str | None = None
     replaces: int | None = None
     retracts: bool = False
+    left_as: str | None = None
+    used_for: int | None = None
+    split_into: int = 0
 
 
 class Sourced(Card):
@@ -107,6 +110,7 @@ class Question(Received):
     before: str | None = None
     after: str | None = None
     lost: str | None = None
+    draft: int | None = None
     options: tuple[str, ...] = ()
     verb: str | None = None
     erases: Erasure | None = None
@@ -125,6 +129,7 @@ class Reply(Received):
     intent: str
     outcome: str
     companion_message: str
+    parts: tuple[dict[str, Any], ...] = ()
     held: tuple[Card, ...] = ()
     held_total: int
     recalled: tuple[Recalled, ...] = ()
@@ -142,6 +147,7 @@ class Reply(Received):
     brief: int | None = None
     imported: ImportCount | None = None
     erased: Erasure | None = None
+    withheld: bool = False
     mark: str | None = None
 
 
@@ -178,6 +184,7 @@ class Version(Received):
 
 class Assertion(Card):
     state: str
+    engagement: str | None = None
     versions: tuple[Version, ...]
 
 
