@@ -212,3 +212,16 @@ async def test_a_draft_never_takes_a_saved_note(product):
     assert (await history(product))[0]["text"] == f"note: {saved[1]}"
     assert await places(product, "Sweep") == []
     await audited(product)
+
+
+async def test_a_topic_and_a_reason_go_with_their_note(product):
+    for text in ("note: The hearing is in room 4", "commit 1"):
+        await product.say(text)
+    filed, ended = ([{"number": 1, "version": version}] for version in (2, 3))
+    await order(product, verb="file_assertion", items=filed, topic="Thrushgrove")
+    await order(product, verb="retract_assertion", items=ended, reason="Settled with Ambrosch")
+    await product.say("yes")
+    assert "versions" in await places(product, "Ambrosch")
+    await erase(product, 1)
+    assert await places(product, "Thrushgrove") == await places(product, "Ambrosch") == []
+    await audited(product)
