@@ -30,7 +30,7 @@ class Doomed:
     versions: Mapping[tuple[int, int], str]
     """By number and version, the text of each version of the notes."""
     written_by: Collection[tuple[int, int]] = ()
-    """The engagement_id and seq of each turn that gave one of them a new text."""
+    """The engagement_id and seq of each turn that gave one of them new words."""
     turn: int | None = None
     everything: bool = False
     sought: set[str] = field(default_factory=set)

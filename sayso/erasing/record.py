@@ -64,6 +64,7 @@ async def carry_out(db: Connection, job: Job, verdict: Verdict) -> Verdict:
         update={
             "exchanges": exchanges,
             "kept": kept,
+            "left": tuple(await db.fetchval(query("left"))),
             "redactions": chain.redactions_digest(redactions),
         }
     )

@@ -30,12 +30,7 @@ def redacted(whole: WholeTurn, doomed: Doomed) -> WholeTurn:
         return ["" if gives_away or doomed.is_copied_by(text) else text for text in words]
 
     steps = [step._replace(words=kept(step.words)) if step.words else step for step in whole.steps]
-    versions = [
-        row._replace(content="", source=None, dates=None)
-        if _goes(row, doomed) and row.content
-        else row
-        for row in whole.versions
-    ]
+    versions = [row.erased() if _goes(row, doomed) else row for row in whole.versions]
     left = whole._replace(turn=turn, steps=steps, versions=versions)
     return format_1.redacted(left, doomed, gives_away=gives_away)
 

@@ -11,7 +11,7 @@ from sayso.handlers.targets import resolve
 from sayso.handlers.writes import cards, revised
 from sayso.schemas.base import ItemState
 from sayso.schemas.intents import Erase
-from sayso.schemas.records import Item, Write
+from sayso.schemas.records import NO_WORDS, Item, Write
 from sayso.schemas.replies import Erasure
 from sayso.schemas.results import Erased, Refused
 
@@ -62,7 +62,7 @@ def _exchanges(state: State, command: Erase, now: datetime) -> Decision:
 
 def _erase(state: State, command: Erase, items: Sequence[Item]) -> Decision:
     # Whatever was worked out from the words would give them away.
-    nothing_left = {"content": "", "source": None, "dates": (), "imported_as": None}
+    nothing_left = NO_WORDS | {"imported_as": None}
     emptied = [
         revised(state, item, state="erased", pinned=False, secret=False, **nothing_left)
         for item in items

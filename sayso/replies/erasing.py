@@ -41,5 +41,6 @@ def erased(event: Erased, result: Result) -> str:
         )
         where = f"{series(places)} (now or in an earlier version)"
         lines.append(f"The same words are still in {where}, which I left alone.")
+    lines += (LEFT[cause] for cause in event.left)
     lines.append("Earlier backups and exports are out of my reach.")
     return "\n".join(lines)

@@ -24,5 +24,6 @@ WHERE e.operator = (SELECT operator FROM engagements WHERE id = $1)
   AND found.seq <= CASE WHEN e.id = $1 THEN $2::bigint ELSE e.applied END
 UNION
 SELECT cause_id, seq FROM versions
-WHERE engagement_id = $1 AND number = ANY($3::integer[]) AND content <> ''
+WHERE engagement_id = $1 AND number = ANY($3::integer[])
+  AND (content <> '' OR coalesce(topic, until, reason) IS NOT NULL)
 ORDER BY 1, 2
