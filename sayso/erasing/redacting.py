@@ -8,7 +8,8 @@ from sayso.schemas.references import OPEN, REFERENCE
 from sayso.store.rows import StepRow, VersionRow
 from sayso.store.whole_turns import WholeTurn
 
-_PROPOSING = ('"verb":"change_assertion"', '"verb":"propose_revision"')
+_PROPOSING = ('"verb":"change_assertion"', '"verb":"propose_revision"', '"reason":"')
+"""In an intent, these show that the turn offered words for a note."""
 
 
 def redacted(whole: WholeTurn, doomed: Doomed) -> WholeTurn:
@@ -72,7 +73,7 @@ def _is_about(whole: WholeTurn, doomed: Doomed) -> bool:
     A word that the turn put into another note belongs to that note."""
     if not has_words(whole) or not any(_shows(step, doomed) for step in whole.steps):
         return False
-    if any(verb in whole.steps[0].intent for verb in _PROPOSING):
+    if any(sign in whole.steps[0].intent for sign in _PROPOSING):
         return True
     return doomed.shares_a_word_with(whole.turn.text, besides=_written_to_stay(whole, doomed))
 

@@ -65,7 +65,7 @@ async def test_no_file_keeps_them_whatever_an_earlier_release_left(folder):
         assert "PostgreSQL" not in reply["companion_message"]
         await compacted(product)
         assert files_with(settings, "vexholm41") == []
-        assert (await product.say("what colour is the van?"))["recalled"]
+        assert (await product.say("is the van blue?"))["recalled"]
         await audited(product)
 
 

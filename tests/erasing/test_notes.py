@@ -225,3 +225,11 @@ async def test_a_topic_and_a_reason_go_with_their_note(product):
     await erase(product, 1)
     assert await places(product, "Thrushgrove") == await places(product, "Ambrosch") == []
     await audited(product)
+
+
+async def test_a_draft_that_only_restates_the_note_goes_with_it(product):
+    notes = ("The shed code is tolvane8", "shed code: tolvane8", "The shed is damp")
+    for text in (*(f"note: {note}" for note in notes), "commit 1"):
+        await product.say(text)
+    assert (await erase(product, 1))["erased"]["numbers"] == [1, 2]
+    assert await places(product, "tolvane8") == []
