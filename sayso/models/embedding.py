@@ -20,6 +20,7 @@ MAX_TOKENS = 128
 MAX_CHARS = MAX_TOKENS * 16
 KEPT_TOKENS = 20_000
 """How much of what was read lately is kept: about 30 MB."""
+FETCH_SECONDS = 3.0
 START, END, UNKNOWN = 0, 2, 3
 FIRST_PLACE = 2
 
@@ -127,4 +128,4 @@ def load_embedder(settings: Settings) -> Embedder | None:
 
 def start_embedder(settings: Settings) -> Arriving[Embedder]:
     """For a server, which starts without the model if that is slow to come."""
-    return ENCODER.arrive(settings, load_embedder)
+    return ENCODER.arrive(settings, load_embedder, FETCH_SECONDS)

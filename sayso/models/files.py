@@ -20,8 +20,6 @@ log = logging.getLogger(__name__)
 WEIGHTS_FILE = "model.safetensors"
 GRAPH_FILE = "int8.onnx"
 WORDS_FILE = "words.npy"
-FETCH_SECONDS = 5.0
-"""How long a start waits for a model that has to be fetched."""
 
 T = TypeVar("T")
 
@@ -68,8 +66,10 @@ class Model(Generic[T]):
             )
             return None
 
-    def arrive(self, settings: Settings, load: Callable[[Settings], T | None]) -> "Arriving[T]":
-        """Loads a model that is on disk, and leaves a slow download to the background. Blocks."""
+    def arrive(
+        self, settings: Settings, load: Callable[[Settings], T | None], patience: float
+    ) -> "Arriving[T]":
+        """Waits for a model that is on disk, but only `patience` seconds for a download."""
         loading: Future[T | None] = Future()
 
         def run() -> None:
@@ -81,7 +81,7 @@ class Model(Generic[T]):
         # A daemon thread, so that a stalled download does not hold up the exit.
         threading.Thread(target=run, name="fetch", daemon=True).start()
         on_disk = settings.model_dir or (self.folder(settings) / GRAPH_FILE).exists()
-        if wait([loading], None if on_disk else FETCH_SECONDS).done:
+        if wait([loading], None if on_disk else patience).done:
             loading.result()
         return lambda: loading.result() if loading.done() else None
 

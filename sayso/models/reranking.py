@@ -1,11 +1,10 @@
 """The cross-encoder, which reads a question and a note together and scores the pair."""
 
-from concurrent.futures import Future
 from pathlib import Path
 
 import numpy as np
 
-from sayso.models.files import GRAPH_FILE, Model, encodable, open_graph
+from sayso.models.files import GRAPH_FILE, Arriving, Model, encodable, open_graph
 from sayso.settings import Settings
 
 MAX_TOKENS = 160
@@ -31,6 +30,10 @@ class Reranker:
         arrays = {name: np.array([values], dtype=np.int64) for name, values in inputs.items()}
         return float(self._session.run(None, arrays)[0].item())
 
+    def knows(self, word: str) -> bool:
+        """Whether a lower-case word is whole in its vocabulary, as common English words are."""
+        return self._tokenizer.token_to_id(word) is not None
+
 
 RERANKER = Model(
     kind="reranker",
@@ -43,7 +46,11 @@ RERANKER = Model(
 )
 
 
-def load_reranker(settings: Settings) -> Future[Reranker | None]:
-    loaded: Future[Reranker | None] = Future()
-    loaded.set_result(RERANKER.load(settings))
-    return loaded
+def load_reranker(settings: Settings) -> Reranker | None:
+    """Waits for the model, however long it takes to fetch. SAYSO_MODEL_DIR may be without it."""
+    left_out = settings.model_dir and not RERANKER.folder(settings).exists()
+    return None if left_out else RERANKER.load(settings)
+
+
+def start_reranker(settings: Settings) -> Arriving[Reranker]:
+    return RERANKER.arrive(settings, load_reranker, patience=0)

@@ -18,20 +18,25 @@ ASKS_FOR = r"""
     (?P<figure> \bhow\ (?:much|many|old|hot|far)\b
               | \b(?:what|which)\ (?:\w+\ )?(?:dose|size|number|version|weight)\b )
     | (?P<time> \bwhat\ time\b ) | (?P<moment> ^when | \b(?:what|which)\ (?:day|date)\b )
-    | (?P<name> ^who | \b(?:called|name)\W*$ ) | (?P<place> ^where )
+    | (?P<name> ^who | ^where )
 """
 A_MOMENT = r"""
     every | after | before | until | till | when | once | week | month | year | daily | spring
     | summer | autumn | fall | winter | morning | evening | night | bedtime | dawn | dusk
     | breakfast | lunch | dinner | christmas | easter
 """
-BEFORE_A_TIME = _words("at on in by from to the half past around about is opens closes starts ends")
-POINTERS = _words("the a an my our her his their")
 NEGATIONS = _words("no not never nobody nothing without dont doesnt didnt isnt hasnt cant wont")
-COPULAS = _words("is are am")
-VERBS_OF_A_SENTENCE = COPULAS | _words("was were has have had will does did can")
+VERBS_OF_A_SENTENCE = _words("is are am was were has have had will does did can")
 ARTICLES = _words("a an the my our of for")
-PREPOSITIONS = _words("in at on with from under by behind inside")
+PREPOSITIONS = _words("in at on to from near")
+THIRD_PERSON = _words("she he her him his")
+ADDITION = r"\b(?:also|as well|another|too\W*$|tambien|auch|aussi)"
+WHOLE = _words("all list show give everything whole full current regular notes taking taken doing")
+"""With these, a question asks for all of something."""
+KIN = _words("""
+    mum mom mother dad father son daughter brother sister wife husband aunt uncle grandma grandad
+    grandpa gran nan niece nephew cousin
+""")
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 DAYS = _words("today tomorrow yesterday tonight") | {*WEEKDAYS, *(f"{day}s" for day in WEEKDAYS)}
@@ -46,18 +51,17 @@ NUMBERS = _words("""
     fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth thirtieth
 """)
 
+UNITS = _words("tablets pills capsules drops puffs units times mins minutes hours euros pounds")
 # The number after one of these says which thing is meant, not how much of it there is.
 LABELS = _words("""
     flat apartment apt room unit plot floor bay chapter figure table section ticket issue invoice
     order experiment batch phase site lot house line bus module lecture
 """)
 # A thing has one of these, so another value takes the place of the first.
-ATTRIBUTES = _words("""
+ONE_AT_A_TIME = _words("""
     password passphrase code pin name address email username colour color favourite favorite url
+    manager boss live lives work works based drive drives hosted written
 """)
-ONE_AT_A_TIME = _words("live lives work works based drive drives stays runs comes hosted written")
-HOME = _words("live lives living based address")
-MOVED = _words("moved moving move relocated emigrated")
 
 # Within a line, each word or each group of synonyms rules out the others.
 _RIVALS = """
@@ -88,23 +92,3 @@ RIVALS = {
     for synonyms in line.split()
     for word in synonyms.split("/")
 }
-
-# Each says that something is no longer as it was.
-CHANGE = r"""
-    now(?:adays)? | no\ longer | any\ ?more | these\ days | instead | as\ of | from\ next
-    | mov(?:ed|ing) | relocated | emigrated | switch(?:ed|ing) | swapped | changed | migrated
-    | replaced | renamed | upgraded | downgraded | traded | transferred | promoted | renewed
-    | (?:took|taken|taking|takes|handed)\ over | (?:gave|given)\ (?:up|notice) | stepped\ down
-    | (?:gone|went|put|is|are)\ (?:\w+\ ){0,2}(?:up|down)\ (?:to|by) | increased | reduced
-    | raised | lowered | dropped | doubled | halved | extended | postponed | rescheduled | pushed
-    | brought\ forward | put\ (?:\w+\ )?back
-    | (?:gave|given|got|brought|came|is)\ (?:\w+\ ){0,3}back
-    | stopped | quit | retired | resigned | (?:has|have|ve)\ left | left\ (?:the|my|his|her)
-    | sold | cancell?ed | called\ off | ended | closed\ down | decommissioned | removed | scrapped
-    | ditched | abandoned | expired | died | discharged | finished | fixed | repaired | mended
-    | resolved | sorted | returned | paid\ (?:off|up|back|in\ full) | settled | cleared | filled
-    | shifted | converted | remortgaged | refinanced | cured | accepted | approved | rejected
-    | went\ live | arrived | turned\ up | passed | finally | at\ last
-    | (?:a|our|my|the|her|his)\ new
-"""
-ADDITION = r"also | too | as\ well | another"

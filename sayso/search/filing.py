@@ -11,31 +11,49 @@ from sayso.language.dates import mentioned
 from sayso.models.embedding import Embedder
 from sayso.search.passages import passages
 from sayso.search.periods import day_terms
+from sayso.search.scores import announces_a_change
 from sayso.search.shelves import columns, lock_shelves, query, transaction
 from sayso.search.terms import note_terms
 from sayso.store.database import Connection, Pool
 from sayso.store.items import dates_from
 
+Row = tuple[Any, ...]
+
 FILED_BYTES = 150_000
+QUICK_CHARS = 2_000
+"""Up to this much text is read sooner than a thread could be woken."""
 EMBEDDED_AT_ONCE = 32
 EMBEDDED_CHARS = 8_000
 """A batch ends with the note that takes it past this."""
 
 
-async def file_words(connection: Connection, entries: Sequence[Record]) -> None:
-    """Bring the index up to date with queue entries (shelf, id), as far as FILED_BYTES goes."""
+async def file_words(
+    connection: Connection, entries: Sequence[Record], embedder: Embedder | None = None
+) -> None:
+    """Bring the index up to date with queue entries (shelf, id), as far as FILED_BYTES goes.
+
+    A note that the embedder still remembers, as it does one that was just held, gets its vector.
+    """
     if not entries:
         return
     await lock_shelves(connection, (entry["shelf"] for entry in entries))
     taken = await connection.fetch(query("take_queued"), *columns(entries), FILED_BYTES)
-    if not taken:
+    if filed := [row[:3] for row in taken if row["filed"]]:
+        await connection.execute("SELECT recall_remove($1, $2, $3)", *columns(filed))
+    if not (current := [row for row in taken if row["content"]]):
         return
-    await connection.execute("SELECT recall_remove($1, $2, $3)", *columns(row[:3] for row in taken))
-    current = await asyncio.to_thread(
-        lambda: [(*row[:5], " ".join(terms_of(row))) for row in taken if row["content"]]
-    )
-    if current:
-        await connection.execute(query("add_notes"), *columns(current))
+
+    def read() -> tuple[list[Row], list[Row]]:
+        notes = [(*row[:5], " ".join(terms_of(row))) for row in current]
+        short = {row[:4]: row["content"] for row in current if not passages(row["content"])}
+        known = {note: text for note, text in short.items() if embedder and embedder.known(text)}
+        return notes, _embed(embedder, known) if embedder else []
+
+    quick = sum(len(row["content"]) for row in current) <= QUICK_CHARS
+    notes, vectors = read() if quick else await asyncio.to_thread(read)
+    await connection.execute(query("add_notes"), *columns(notes))
+    if vectors:
+        await connection.executemany(query("set_vector"), vectors)
 
 
 def terms_of(note: Record) -> list[str]:
@@ -56,26 +74,20 @@ async def file_vectors(
         rows = await connection.fetch(query("texts"), *columns(notes)[1:])
     texts = {tuple(note): row[0] for note, row in zip(notes, rows, strict=True) if row[0]}
     loop = asyncio.get_running_loop()
-    wholes, parts = await loop.run_in_executor(thread, _embed, embedder, texts)
+    vectors = await loop.run_in_executor(thread, _embed, embedder, texts)
     async with transaction(pool) as connection:
         await lock_shelves(connection, (note["shelf"] for note in notes))
-        await connection.executemany(query("set_embedding"), wholes)
-        if parts:
-            await connection.executemany(query("set_passage"), parts)
-    return len(wholes)
+        await connection.executemany(query("set_vector"), vectors)
+    return len({row[:4] for row in vectors})
 
 
-Row = tuple[Any, ...]
-
-
-def _embed(embedder: Embedder, texts: dict[Row, str]) -> tuple[list[Row], list[Row]]:
-    wholes: list[Row] = []
-    parts: list[Row] = []
+def _embed(embedder: Embedder, texts: dict[Row, str]) -> list[Row]:
+    rows: list[Row] = []
     chars = 0
     for note, text in texts.items():
-        whole, *others = embedder.minilm.encode([text, *passages(text)]).tolist()
-        wholes.append((*note, whole))
-        parts += [(*note, part, vector) for part, vector in enumerate(others)]
+        change = announces_a_change(text, embedder.read(text))
+        vectors = embedder.encode([text, *passages(text)]).tolist()
+        rows += [(*note, change, part, vector) for part, vector in enumerate(vectors)]
         if (chars := chars + len(text)) > EMBEDDED_CHARS:
             break
-    return wholes, parts
+    return rows

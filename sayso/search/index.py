@@ -2,22 +2,23 @@
 
 import asyncio
 import time
-from dataclasses import dataclass, field
-from datetime import datetime
-from functools import cached_property
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 
+import numpy as np
 from asyncpg import Record
 
-from sayso.models.embedding import Embedder, Vectors
+from sayso.models.embedding import Embedder, Encoded, Vectors
+from sayso.models.files import Arriving
+from sayso.models.reranking import Reranker
+from sayso.schemas.limits import LARGEST_NUMBER
 from sayso.schemas.records import Ref
-from sayso.search import keywords, meaning
+from sayso.search import keywords
 from sayso.search.filing import EMBEDDED_AT_ONCE, file_vectors, file_words
-from sayso.search.keywords import Term
-from sayso.search.meaning import Passage
+from sayso.search.notes import Candidate, Gathered, Passage
 from sayso.search.periods import Period
-from sayso.search.sentence import Sentence
-from sayso.search.shelves import Place, Scope, columns, load_scope, query, transaction
-from sayso.search.terms import in_latin_script
+from sayso.search.ranking import Models
+from sayso.search.shelves import Place, Reader, Scope, columns, load_scopes, query, transaction
 from sayso.store.database import Connection, Pool
 
 BACKLOG = 1_000
@@ -26,71 +27,45 @@ DRAFT_BACKLOG = 50
 """Past this, a hold embeds only the newest note, or each after an import would wait for a batch."""
 EMBEDDING_SECONDS = 1.5
 
-
-@dataclass(eq=False)
-class Candidate:
-    ref: Ref
-    said_at: datetime
-    content: str
-    terms: frozenset[str]
-    """Those that were asked for, and those of its days."""
-    vector: Vectors | None = None
-    passage: Passage | None = None
-    earlier: bool = False
-
-    @cached_property
-    def sentence(self) -> Sentence:
-        return Sentence(self.content)
-
-
-@dataclass
-class Gathered:
-    terms: list[Term]
-    """The text's, rarest first, with slips mended."""
-    weights: dict[str, float]
-    vector: Vectors | None
-    """None where the model cannot read the text."""
-    size: int
-    notes: list[Candidate] = field(default_factory=list)
-
-    def weight(self, note: Candidate) -> float:
-        """How much of the text the note has, from 0 to 1. Rare terms count for more."""
-        return sum(weight for term, weight in self.weights.items() if term in note.terms)
-
-    def share(self, note: Candidate) -> float:
-        """The same, with every term counting alike."""
-        return len(note.terms & self.weights.keys()) / max(len(self.weights), 1)
-
-    def similarity(self, note: Candidate) -> float | None:
-        if self.vector is None or note.vector is None:
-            return None
-        whole = float(self.vector @ note.vector)
-        return max(whole, note.passage.similarity) if note.passage else whole
+GATHERED = 20
+"""By words, and as many by meaning."""
+ALL_COMPARED = 5_000
+"""Up to this size, a text is compared with every note."""
+OUTSIDE_GRAPH = 2_000
+"""The first numbers of an engagement, which the index recall_notes_near leaves out."""
+NEWEST_COMPARED = 200
+"""The graph may miss a note. It must not be one that was saved a moment ago."""
 
 
 @dataclass(frozen=True)
 class Index:
     pool: Pool
-    embedder: Embedder | None
+    embedder: Arriving[Embedder]
+    reranker: Arriving[Reranker]
 
-    async def open(
-        self, engagement_id: int, operator: str | None = None, backlog: int = BACKLOG
+    @property
+    def models(self) -> Models:
+        return Models(self.embedder(), self.reranker())
+
+    async def scope(
+        self, engagement_id: int, operator: str | None = None, reader: Reader | None = None
     ) -> Scope:
-        """File the newest queued notes, so that one saved a moment ago is found."""
+        return (await load_scopes(self.pool, [engagement_id], operator, reader))[engagement_id]
+
+    async def file_newest(self, scope: Scope, most: int = BACKLOG) -> Scope:
+        """Files the newest queued notes, so that one saved a moment ago is found."""
+        if not scope.behind:
+            return scope
         async with transaction(self.pool) as connection:
-            scope = await load_scope(connection, engagement_id, operator)
-            if not scope.behind:
-                return scope
-            newest = await connection.fetch(query("queued_newest"), scope.shelves, backlog)
-            await file_words(connection, newest)
-            return await load_scope(connection, engagement_id, operator)
+            newest = await connection.fetch(query("queued_newest"), scope.shelves, most)
+            await file_words(connection, newest, self.embedder() if scope.vectors else None)
+        return await self.scope(*scope.whose)
 
     async def catch_up(self, scope: Scope, words: list[str]) -> None:
-        """Do what a question can wait for: file queued notes with its words, and embed."""
-        if scope.behind:
+        """Does what a question can wait for: files queued notes with its words, and embeds."""
+        if scope.behind and words:
             async with transaction(self.pool) as connection:
-                terms = await keywords.look_up(connection, scope, words)
-                matching = await keywords.queued_with_words(connection, scope, terms)
+                matching = await keywords.queued_with_words(connection, scope, words)
                 await file_words(connection, matching)
         deadline = time.monotonic() + EMBEDDING_SECONDS
         while time.monotonic() < deadline:
@@ -105,13 +80,23 @@ class Index:
 
     async def _unembedded(self, scope: Scope, most: int) -> list[Record]:
         """The newest first, and up to `most` from each shelf."""
-        if not (self.embedder and scope.vectors):
+        if not (self.embedder() and scope.vectors and (scope.unembedded or scope.behind)):
             return []
         async with transaction(self.pool) as connection:
             return await connection.fetch(query("unembedded_newest"), scope.shelves, most)
 
     async def _embed(self, notes: list[Record]) -> int:
-        return await file_vectors(self.pool, self.embedder, notes) if self.embedder and notes else 0
+        embedder = self.embedder()
+        return await file_vectors(self.pool, embedder, notes) if embedder and notes else 0
+
+    async def read(self, text: str) -> Encoded | None:
+        if not (embedder := self.embedder()):
+            return None
+        return embedder.known(text) or await asyncio.to_thread(embedder.read, text)
+
+    async def topics(self, scope: Scope) -> list[str]:
+        async with transaction(self.pool) as connection:
+            return [row[0] for row in await connection.fetch(query("topics"), scope.engagement_id)]
 
     async def gather(
         self,
@@ -120,54 +105,74 @@ class Index:
         words: list[str],
         *,
         days: Period | None = None,
-        mend: bool = True,
+        most: int = GATHERED,
+        asked: bool = True,
     ) -> Gathered:
-        vector = None
-        if self.embedder and in_latin_script(text):
-            (vector,) = await asyncio.to_thread(self.embedder.minilm.encode, [text])
+        """`asked` is false for a draft, whose words are taken as they are."""
+        encoded = await self.read(text)
         async with transaction(self.pool) as connection:
-            terms = await keywords.look_up(connection, scope, words)
-            if mend:
-                terms = await keywords.mend_typos(connection, scope, terms, self.embedder)
-            found = Gathered(terms, keywords.weigh(terms, scope), vector, scope.size)
-            places = set(await keywords.by_words(connection, scope, terms))
+            terms, places = await (
+                keywords.find(connection, scope, words, most, self.reranker())
+                if asked
+                else keywords.look_up(connection, scope, keywords.uncounted(words), most)
+            )
+            found = Gathered(text, terms, encoded.vector if encoded else None, scope.size)
             if days:
-                places.update(await keywords.on_days(connection, scope, days, keywords.CANDIDATES))
-            parts: dict[Place, Passage] = {}
-            if vector is not None and scope.vectors:
-                parts = await meaning.by_passage(connection, scope, vector.tolist())
-                places.update(await meaning.by_meaning(connection, scope, vector.tolist()), parts)
-            if places:
-                found.notes = await _load(connection, scope, places, found, parts)
+                places += await keywords.on_days(connection, scope, days, 2 * most)
+            parts = await nearest(connection, scope, encoded.vector, most) if encoded else {}
+            # What was said just before and after the likeliest notes often belongs with them.
+            likeliest = [*places[:2], *list(parts)[:3]] if asked else []
+            beside = [
+                p._replace(number=min(p.number + step, LARGEST_NUMBER))
+                for p in likeliest
+                for step in (-1, 1)
+            ]
+            found.notes = await load(connection, scope, {*places, *parts, *beside}, found.weights)
+        by_note = {(place.engagement_id, place.number): part for place, part in parts.items()}
+        for note in found.notes:
+            if (passage := by_note.get(note.ref[:2])) and passage.part:
+                note.passage = passage
         return found
 
 
-async def _load(
-    connection: Connection,
-    scope: Scope,
-    places: set[Place],
-    found: Gathered,
-    parts: dict[Place, Passage],
-) -> list[Candidate]:
-    """Those of the notes that are still current and that this engagement may see."""
-    wanted = found.vector is not None and scope.vectors
-    vectors = await meaning.vectors(connection, places) if wanted else {}
-    passages = {(place.engagement_id, place.number): part for place, part in parts.items()}
+async def nearest(
+    connection: Connection, scope: Scope, vector: Vectors, most: int
+) -> dict[Place, Passage]:
+    """Notes, the nearest first, each with its nearest part."""
+    if not scope.vectors:
+        return {}
+    small = scope.size <= ALL_COMPARED
+    exact = (ALL_COMPARED, NEWEST_COMPARED) if small else (OUTSIDE_GRAPH, NEWEST_COMPARED)
+    graph = None if small else scope.engagement_id
     rows = await connection.fetch(
-        query("candidates"),
-        *columns(sorted(places, reverse=True)),
-        scope.engagement_id,
-        scope.operator,
-        list(found.weights),
+        query("nearest"), scope.shelves, vector.tolist(), *exact, most, graph
     )
+    parts: dict[Place, Passage] = {}
+    for row in sorted(rows, key=lambda row: row["distance"]):
+        parts.setdefault(Place(*row[:3]), Passage(row["part"], -row["distance"]))
+    return parts
+
+
+async def load(
+    connection: Connection, scope: Scope, places: Collection[Place], stems: Iterable[str] = ()
+) -> list[Candidate]:
+    """Those of the notes that are still current and that the reader may see."""
+    if not places:
+        return []
+    statement = query("candidates").format(vector=query("vector") if scope.vectors else "NULL")
+    rows = await connection.fetch(statement, *columns(sorted(places)), *scope.whose, list(stems))
     return [
         Candidate(
             ref=Ref(*row[:3]),
             said_at=row["said_at"],
             content=row["content"],
             terms=frozenset(row["terms"]),
-            vector=vectors.get(row[:2]),
-            passage=passages.get(row[:2]),
+            # pgvector sends a header of four bytes, and then the numbers.
+            vector=row["vector"] and np.frombuffer(row["vector"], ">f2", offset=4).astype("f4"),
+            known_change=row["change"],
+            topic=row["topic"],
+            until=row["until"],
+            kept_with=row["kept_with"],
         )
         for row in rows
     ]

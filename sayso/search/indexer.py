@@ -12,6 +12,7 @@ from contextlib import suppress
 from asyncpg import Record
 
 from sayso.models.embedding import Embedder
+from sayso.models.files import Arriving
 from sayso.search.filing import EMBEDDED_AT_ONCE, file_vectors, file_words
 from sayso.search.shelves import query, transaction
 from sayso.store.database import Connection, Pool
@@ -29,8 +30,10 @@ EXTEND_SECONDS = 60.0
 BEFORE_EVERY_SHELF = -(2**63)
 
 
-async def run_indexer(pool: Pool, embedder: Embedder | None) -> None:
+async def run_indexer(pool: Pool, embedder: Arriving[Embedder]) -> None:
     """Runs until cancelled."""
+    if not callable(model := embedder):
+        embedder = lambda: model  # noqa: E731
     thread = ThreadPoolExecutor(1, "indexer", initializer=_lower_priority)
     indexer = Indexer(pool, embedder, thread)
     failing = False
@@ -60,7 +63,7 @@ class Indexer:
     """Each batch starts after the shelf where the last ended, so one import delays no one else."""
 
     def __init__(
-        self, pool: Pool, embedder: Embedder | None, thread: Executor | None = None
+        self, pool: Pool, embedder: Arriving[Embedder], thread: Executor | None = None
     ) -> None:
         self._pool = pool
         self._embedder = embedder
@@ -76,21 +79,22 @@ class Indexer:
             await self._pool.execute("SELECT recall_extend()")
         [(open_turns, vectors, activity)] = await self._pool.fetch(query("workload"), BUSY_TURNS)
         talking, self._activity = activity != self._activity, activity
-        worked = await self._file_words()
+        embedder = self._embedder() if vectors else None
+        worked = await self._file_words(embedder)
         if open_turns >= BUSY_TURNS:
             return BUSY_SECONDS
         # Words come first: they make a whole import searchable in a fraction of the time.
         if worked:
             return AFTER_WORDS_SECONDS if talking else 0.0
         most = EMBEDDED_WHILE_TALKING if talking else EMBEDDED_AT_ONCE
-        if vectors and self._embedder and await self._file_vectors(self._embedder, most):
+        if embedder and await self._file_vectors(embedder, most):
             return AFTER_VECTORS_SECONDS if talking else 0.0
         return IDLE_SECONDS
 
-    async def _file_words(self) -> bool:
+    async def _file_words(self, embedder: Embedder | None) -> bool:
         async with transaction(self._pool) as connection:
             entries = await _next(connection, "queued_next", self._filed_to, FILED_AT_ONCE)
-            await file_words(connection, entries)
+            await file_words(connection, entries, embedder)
         self._filed_to = entries[-1]["shelf"] if entries else BEFORE_EVERY_SHELF
         return bool(entries)
 

@@ -2,6 +2,7 @@
 
 import asyncio
 
+from sayso.language.tokens import fold, stem
 from sayso.schemas.findings import Findings
 from sayso.schemas.intents import ListNotes
 from sayso.schemas.limits import LARGEST_NUMBER, NUMBERS_LISTED
@@ -11,10 +12,13 @@ from sayso.search.filing import terms_of
 from sayso.search.index import Index
 from sayso.search.periods import Period, find_period
 from sayso.search.question import QUESTION_CHARS, telling_words
-from sayso.search.ranking import Judge
-from sayso.search.recalling import answers_to
+from sayso.search.recalling import with_endings
 from sayso.search.shelves import Scope, count_saved, transaction
-from sayso.search.terms import fold, stem, word_pattern
+from sayso.search.terms import word_pattern
+from sayso.search.topics import by_meaning, named_topic
+
+_BY_TOPIC = """CASE WHEN topic IS NOT NULL THEN min(place) OVER (PARTITION BY topic) END,
+               topic, CASE WHEN topic IS NOT NULL THEN place END, number"""
 
 
 class Filters:
@@ -33,7 +37,7 @@ class Filters:
         return f"SELECT {what} FROM items WHERE {' AND '.join(self.conditions)}"
 
 
-async def list_notes(index: Index, judge: Judge | None, scope: Scope, asked: ListNotes) -> Findings:
+async def list_notes(index: Index, scope: Scope, asked: ListNotes) -> Findings:
     said = find_period(asked.said[:QUESTION_CHARS], scope.now(), past=True)
     days = find_period(asked.mentions[:QUESTION_CHARS], scope.now(), past=None)
     if (asked.said and not said) or (asked.mentions and not days) or not asked.states:
@@ -42,11 +46,21 @@ async def list_notes(index: Index, judge: Judge | None, scope: Scope, asked: Lis
     unfiltered = asked == ListNotes(**paging)
     filters = _filters(scope, asked, said)
     order = "said_at DESC, number DESC" if asked.newest_first else "number"
+    if asked.states == ("committed",) and not (asked.newest_first or asked.span or said):
+        order = _BY_TOPIC if await index.topics(scope) else order
     if fold(asked.about).strip() in ("me", "myself"):
         filters.add("about_me")
         asked = asked.model_copy(update={"about": ""})
+    today = scope.now().date()
+    if (asked.about or days) and scope.reader != "owner":
+        filters.add("NOT secret")
+    if topic := await named_topic(index, scope, asked.about[:QUESTION_CHARS]):
+        filters.add("topic = {}", topic)
+        asked = asked.model_copy(update={"about": ""})
+    if topic or (days and days.start.date() >= today):
+        filters.add("(until < {}) IS NOT TRUE", today.isoformat())
     if asked.about or days:
-        numbers = await _by_terms(index, judge, scope, asked, filters, days)
+        numbers = await _by_terms(index, scope, asked, filters, days)
         filters.add("number = ANY ({}::integer[])", numbers)
         if days and not asked.newest_first:
             order = f"array_position(${len(filters.arguments)}, number)"
@@ -62,7 +76,11 @@ async def list_notes(index: Index, judge: Judge | None, scope: Scope, asked: Lis
             total = await connection.fetchval(filters.select("count(*)"), *filters.arguments)
         refs = filters.select("engagement_id, number, version")
         rows = await connection.fetch(f"{refs} {page}", *filters.arguments)
-    return Findings(best=tuple(Ref(*row) for row in rows), total=total)
+    listed = [Ref(*row) for row in rows]
+    if (asked.about or days or topic) and asked.states == ("committed",):
+        await index.catch_up(scope, [])
+        return await with_endings(index, scope, listed, total)
+    return Findings(best=tuple(listed), total=total)
 
 
 def _filters(scope: Scope, asked: ListNotes, said: Period | None) -> Filters:
@@ -84,7 +102,6 @@ def _filters(scope: Scope, asked: ListNotes, said: Period | None) -> Filters:
 
 async def _by_terms(
     index: Index,
-    judge: Judge | None,
     scope: Scope,
     asked: ListNotes,
     filters: Filters,
@@ -97,7 +114,7 @@ async def _by_terms(
         return []
     if asked.states != ("committed",) or scope.behind:
         return await _by_reading(index, filters, words, days)
-    numbers = await _about(index, judge, scope, about, words) if words else []
+    numbers = await _about(index, scope, about, words) if words else []
     if not days:
         return numbers
     async with transaction(index.pool) as connection:
@@ -107,19 +124,16 @@ async def _by_terms(
     return [number for number in dated if number in fitting]
 
 
-async def _about(
-    index: Index, judge: Judge | None, scope: Scope, about: str, words: list[str]
-) -> list[int]:
+async def _about(index: Index, scope: Scope, about: str, words: list[str]) -> list[int]:
     async with transaction(index.pool) as connection:
-        terms = await keywords.look_up(connection, scope, words)
-        terms = await keywords.mend_typos(connection, scope, terms, index.embedder)
+        terms, _ = await keywords.find(connection, scope, words, 0, index.reranker())
         stems = [term.stem for term in terms]
         rows = await keywords.with_every_term(
             connection, scope, stems, LARGEST_NUMBER, LARGEST_NUMBER
         )
-    places = [(row["engagement_id"], row["number"]) for row in rows]
+    places = [(place.engagement_id, place.number) for place in rows]
     if not places:  # "Medication" may be a word that no note has.
-        places = [ref[:2] for ref in await answers_to(index, judge, scope, about)]
+        places = [ref[:2] for ref in await by_meaning(index, scope, about)]
     return [number for engagement_id, number in places if engagement_id == scope.engagement_id]
 
 

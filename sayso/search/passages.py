@@ -1,14 +1,13 @@
 """The parts of a long note. A model that reads it whole blurs them, and stops before its end."""
 
-import re
 import textwrap
+
+from sayso.language.sentences import sentences
 
 LONG_CHARS = 300
 LONGEST_PART = 400
 SHORTEST_PART = 25
 MOST_PARTS = 100
-
-_BREAK = re.compile(r"(?<=[.!?;])\s+|\s*\n\s*")
 
 
 def passages(text: str) -> list[str]:
@@ -17,7 +16,7 @@ def passages(text: str) -> list[str]:
         return []
     shortest = max(SHORTEST_PART, len(text) // MOST_PARTS)
     parts = [""]
-    for sentence in _BREAK.split(text):
+    for sentence in sentences(text):
         for piece in textwrap.wrap(sentence, LONGEST_PART):
             if len(parts[-1]) < shortest:
                 parts[-1] = f"{parts[-1]} {piece}".lstrip()

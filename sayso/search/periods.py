@@ -9,8 +9,8 @@ from dateutil.parser import parserinfo
 from dateutil.relativedelta import relativedelta
 
 from sayso.language.dates import Days, calendar_period, duration, mentions
+from sayso.language.tokens import fold
 from sayso.search import english
-from sayso.search.terms import fold
 
 YEARS_BACK = 5
 """A day named without its year is looked for in this many past years too."""
@@ -58,6 +58,11 @@ class Period(NamedTuple):
 
 def day_term(day: date) -> str:
     return f"@{day.isoformat()}"
+
+
+def days_of(terms: Iterable[str]) -> list[date]:
+    dated = (term[1:] for term in terms if term[0] == "@" and term[1].isdigit())
+    return sorted(map(date.fromisoformat, dated))
 
 
 def _weekly_term(weekday: int) -> str:

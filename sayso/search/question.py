@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
+from sayso.language.tokens import fold
 from sayso.search import english
 from sayso.search.periods import Period, find_period
-from sayso.search.terms import fold, query_words
+from sayso.search.terms import in_english, is_common_abroad, query_words
 
 QUESTION_CHARS = 2_000
 QUESTION_WORDS = 24
@@ -33,7 +34,7 @@ _THE_ASKER = {"me", "myself", "about me", "who am i", "who i am"}
 
 _ASKING_UNSPACED = re.compile(
     "为什么|什么时候|什么|什麼|哪里|哪裡|哪儿|多少|怎么|[吗嗎呢谁誰]"
-    "|ですか|ますか|ましたか|どこ|いつ|だれ|어디\\w*|언제\\w*|누구\\w*|무엇\\w*|뭐\\w*"
+    "|ですか|ますか|ましたか|どこ|いつ|だれ|어디\\w*|언제\\w*|누구\\w*|무엇\\w*|뭐\\w*|कहाँ|कब|कौन|क्या"
 )
 
 
@@ -45,6 +46,10 @@ _SAYING = re.compile(
 )
 _OF_THAT_DAY = re.compile(r"\b(?:about|for|was|is|had|have)(?: on)? $", re.IGNORECASE)
 _DID = re.compile(r"\b(?:did|was|were|happened)\b", re.IGNORECASE)
+_NEXT = re.compile(
+    r"\b(?:next|soonest|pr[oó]xim[oa]|n[aä]chste[nrs]?|prochaine?)\b(?! (?:door|of kin|to)\b)",
+    re.IGNORECASE,
+)
 _OF_THE_PAST = re.compile(r"\b(?:before|previous(?:ly)?|used to|originally|old)\b", re.IGNORECASE)
 
 # With only these beside a day, a question asks for all that there is on that day.
@@ -63,6 +68,10 @@ class Question:
     mentions: Period | None = None
     """The days that it names, in `subject`."""
     of_the_past: bool = False
+    as_of: bool = False
+    """It asks how things stood on those days: "what was the dose in November?"."""
+    soonest: bool = False
+    """It asks for the next of something."""
 
 
 def read_question(text: str, now: datetime) -> Question:
@@ -76,26 +85,32 @@ def read_question(text: str, now: datetime) -> Question:
         subject = subject[lead_in.end() :]
     if said:
         words = telling_words(_SAYING.sub(" ", subject))
-        return Question("subject" if _names_more(words) else "a period", subject, words, said)
+        return Question("subject" if names_more(words) else "a period", subject, words, said)
     if " ".join(fold(subject).split()).removesuffix(" please") in _THE_ASKER:
         return Question("the asker", subject, [])
     if not subject and "what" in asked.lower():  # "What do you know?", but not "please".
         return Question("everything", subject, [])
-    days = find_period(subject, now, past=True if _DID.search(subject) else None)
-    whole_day = days and not _names_more(query_words(_without(subject, days)))
+    looks_back = bool(_DID.search(subject))
+    days = find_period(subject, now, past=looks_back or None)
+    if not days and not looks_back and _NEXT.search(subject):
+        return Question("subject", subject, telling_words(_NEXT.sub("", subject)), soonest=True)
+    whole_day = days and not names_more(query_words(_without(subject, days)))
     return Question(
         "a period" if whole_day else "subject",
         subject,
         telling_words(subject),
         mentions=days,
         of_the_past=bool(_OF_THE_PAST.search(asked)),
+        as_of=bool(looks_back and days and days.start < now),
     )
 
 
 def telling_words(text: str) -> list[str]:
     """Words that only ask are searched when there is nothing else."""
     words = query_words(_ASKING_UNSPACED.sub(" ", text))
-    return ([word for word in words if word not in english.LIGHT] or words)[:QUESTION_WORDS]
+    abroad = not in_english(text)
+    telling = [w for w in words if w not in english.LIGHT and not (abroad and is_common_abroad(w))]
+    return (telling or words)[:QUESTION_WORDS]
 
 
 def _when_said(asked: str, now: datetime) -> Period | None:
@@ -110,5 +125,5 @@ def _without(text: str, period: Period) -> str:
     return f"{text[:start].rstrip()} {text[end:].lstrip()}".strip()
 
 
-def _names_more(words: list[str]) -> bool:
+def names_more(words: list[str]) -> bool:
     return bool(set(words) - english.LIGHT - set(_AGENDA.split()))

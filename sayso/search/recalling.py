@@ -1,214 +1,229 @@
 """From a question to the notes that answer it, and those that are only near."""
 
 import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from datetime import date
+
+from dateutil.relativedelta import relativedelta
 
 from sayso.schemas.findings import Findings
 from sayso.schemas.intents import Recall
-from sayso.schemas.limits import RECALLED
+from sayso.schemas.limits import NUMBERS_LISTED, RECALLED
 from sayso.schemas.records import Ref
 from sayso.search import english, keywords
 from sayso.search.answering import Asking
-from sayso.search.comparing import disagree, restates
-from sayso.search.index import Candidate, Gathered, Index
-from sayso.search.question import Question, read_question, telling_words
-from sayso.search.ranking import Judge, Ranked, rank, score
+from sayso.search.index import Index, load
+from sayso.search.notes import Candidate, Gathered
+from sayso.search.outdating import LIKELY_ANNOUNCES, ended_by, may_end, restates
+from sayso.search.past import earlier_texts, in_force
+from sayso.search.periods import Period
+from sayso.search.question import Question, names_more, read_question
+from sayso.search.ranking import Models, Ranked, rank, with_context
 from sayso.search.shelves import Place, Scope, columns, count_saved, query, transaction
-from sayso.search.terms import note_terms, word_pattern
+from sayso.search.topics import asks_for_a_kind, of_one_kind, whole_topic
 from sayso.store.database import Connection
 
 MOST_ANSWERS = 1_000
-CHANGED_NOTES_READ = 1_000
-EARLIER_TEXTS = 10
-LEVEL = 1.0
-FAR_BEHIND = 4.0
-ALIKE = 0.6
-SAID_TOGETHER = 6.0
+CROWDED = 0.7
+"""Where five notes are this similar to a question, its answer may be spread over them."""
+NEWEST_READ = 20
+SUSPECTS = 8
+ENDINGS_OF_A_NOTE = 2
 
 
 @dataclass
 class Tiers:
-    answers: list[Ref]
-    near: list[Ref]
-    disagree: list[tuple[Ref, Ref]]
+    ranked: list[Ranked]
+    answers: list[Candidate]
+    near: list[Candidate]
     may_go_on: bool
-    """So many answers have all the words that there may be more than were ranked."""
+    """So many answers have all the words that there may be more than were gathered."""
 
 
-async def recall(index: Index, judge: Judge | None, scope: Scope, asked: Recall) -> Findings:
-    question = await asyncio.to_thread(read_question, asked.query, scope.now())
+async def recall(index: Index, scope: Scope, asked: Recall) -> Findings:
+    now = scope.now()
+    question = read_question(asked.query, now)
+    await index.catch_up(scope, question.words)
     if question.about != "subject":
         listed = await _without_a_subject(index, scope, question, asked.skip)
         if listed.total or not question.mentions:
             return listed
-    if not question.words or (asked.earlier and not _names_something(question)):
-        latest = await _earlier(index, scope, [], []) if asked.earlier else []
-        return _page([note.ref for note in latest[:1]], asked.skip)
+    if not question.words or (asked.earlier and english.LIGHT.issuperset(question.words)):
+        latest = await earlier_texts(index, scope, [], []) if asked.earlier else []
+        refs = tuple(note.ref for note in latest[asked.skip : 1])
+        return Findings(best=refs, total=len(latest[:1]), earlier=refs)
 
-    await index.catch_up(scope, question.words)
-    found = await index.gather(scope, question.subject, question.words, days=question.mentions)
-    if asked.earlier:
-        found.notes += await _earlier(index, scope, question.words, found.notes)
+    ahead = Period(now, now + relativedelta(years=5), (0, 0)) if question.soonest else None
+    days = ahead or question.mentions
+    found = await index.gather(scope, question.subject, question.words, days=days)
+    if asked.earlier or question.as_of:
+        found.notes += await earlier_texts(index, scope, question.words, found.notes)
+    if days and question.as_of and not asked.earlier:
+        found.notes = in_force(found.notes, days)
     if said := question.said:
         found.notes = [note for note in found.notes if said.start <= note.said_at < said.end]
-    tiers = await asyncio.to_thread(_sort_into_tiers, question, found, judge)
+    tiers = await asyncio.to_thread(sort_into_tiers, question, found, index.models, now.date())
+
+    answers, near = ([note.ref for note in tier] for tier in (tiers.answers, tiers.near))
+    plain = not (said or days or asked.earlier)
+    size = RECALLED
     if question.about == "a period":  # Nothing is on those days, whatever has their words.
-        return Findings(near=tuple([*tiers.answers, *tiers.near][:RECALLED]))
-    if tiers.may_go_on and not said:
-        tiers.answers = list(dict.fromkeys(tiers.answers + await _with_all(index, scope, found)))
-    page = _page(tiers.answers, asked.skip)
-    return Findings(
-        best=page.best,
-        total=page.total,
-        near=tuple(ref for ref in tiers.near if ref not in tiers.answers)[:RECALLED],
-        disagree=tuple(pair for pair in tiers.disagree if set(pair) <= set(page.best)),
-    )
+        return Findings(near=tuple(n.ref for n in tiers.answers + tiers.near if not n.earlier)[:3])
+    if plain and (whole := await whole_topic(index, scope, question.subject, tiers.ranked)):
+        answers, near, size = whole, [], NUMBERS_LISTED
+    elif tiers.may_go_on and plain:
+        answers = list(dict.fromkeys(answers + await _with_all(index, scope, found)))
+
+    page = answers[asked.skip : asked.skip + size]
+    findings = Findings(best=tuple(page), total=len(answers))
+    if not (question.as_of or question.of_the_past):
+        findings = await with_endings(index, scope, page, len(answers), found.notes)
+    if not answers:
+        near = list((await with_endings(index, scope, near[:2], 0, found.notes)).best) + near
+    near = [ref for ref in dict.fromkeys(near) if ref not in findings.best][:RECALLED]
+    past = {note.ref for note in found.notes if note.earlier}
+    earlier = tuple(ref for ref in (*findings.best, *near) if ref in past)
+    return findings.model_copy(update={"near": tuple(near), "earlier": earlier})
 
 
-async def answers_to(index: Index, judge: Judge | None, scope: Scope, subject: str) -> list[Ref]:
-    question = Question("subject", subject, telling_words(subject))
-    await index.catch_up(scope, question.words)
-    found = await index.gather(scope, subject, question.words)
-    return (await asyncio.to_thread(_sort_into_tiers, question, found, judge)).answers
+def sort_into_tiers(question: Question, found: Gathered, models: Models, today: date) -> Tiers:
+    """Blocks."""
+    asking = Asking(question, found)
+    ranked = asking.others_last(rank(found, models))
+    sure = asking.answers(ranked)
+    whole = [each for each in ranked if found.share(each.note) == 1]
+    may_go_on = len(whole) > RECALLED and all(each in sure for each in whole)
+    if question.soonest:
+        sure = _soonest_first(question, found, asking, ranked, sure, today)
+    elif found.vector is not None and asks_for_a_kind(question.subject):
+        kind = of_one_kind(found, [each for each in ranked if not asking.rules_out(each)])
+        if len(kind) > (0 if sure else 2):
+            sure += [each for each in kind if each not in sure and not each.note.has_lapsed(today)]
+    near = [each for each in with_context(ranked) if each not in sure and asking.is_near(each)]
+    if sure and sum(found.similarity(each.note) >= CROWDED for each in ranked) < RECALLED:
+        near = []
 
-
-def _page(answers: list[Ref], skip: int, total: int | None = None) -> Findings:
-    return Findings(best=tuple(answers[skip : skip + RECALLED]), total=total or len(answers))
-
-
-def _names_something(question: Question) -> bool:
-    return not english.LIGHT.issuperset(question.words)
-
-
-def _sort_into_tiers(question: Question, found: Gathered, judge: Judge | None) -> Tiers:
-    asking = Asking(question, found, judge)
-    ranked = _with_context(rank(question.subject, found, judge), question, found, judge)
-    answers: list[Ranked] = []
-    for each in ranked:
-        in_reach = _is_in_reach(each, ranked[0], best_answers=ranked[0] in answers)
-        if asking.is_answered_by(each, by_meaning=in_reach):
-            answers.append(each)
-    near = [each for each in ranked if each not in answers and asking.is_near(each)]
-
-    pairs = _put_the_later_first(answers, near)
-    answers = _distinct_facts_first(answers, keep={later for later, _ in pairs})
+    distinct: list[Candidate] = []
+    for note in (each.note for each in sure[: 3 * RECALLED]):
+        if not any(restates(note, other) for other in distinct):
+            distinct.append(note)
+    answers = distinct + [each.note for each in sure if each.note not in distinct]
     if question.of_the_past:
-        answers.sort(key=lambda each: not each.note.earlier)
-    whole = {note for note in found.notes if found.share(note) == 1}
-    judged = [each for each in ranked if each.note in whole]
-    return Tiers(
-        answers=[each.note.ref for each in answers],
-        near=[each.note.ref for each in near if each not in answers],
-        disagree=[(later.note.ref, older.note.ref) for later, older in pairs],
-        may_go_on=len(whole) > len(judged) > 0 and all(each in answers for each in judged),
-    )
+        answers.sort(key=lambda note: not note.earlier)
+    return Tiers(ranked, answers, [each.note for each in near], may_go_on)
 
 
-def _is_in_reach(note: Ranked, best: Ranked, *, best_answers: bool) -> bool:
-    """Whether a note is close enough to the best to answer without having all the words."""
-    if not best_answers:
-        return note.score >= best.score - LEVEL
-    # The reranker marks down a drug that it has not heard of. The vectors do not.
-    alike = (_similarity(note, best) or 0.0) >= ALIKE and note.sentence.opens_like(best.sentence)
-    return note.score >= best.score - FAR_BEHIND or alike
-
-
-def _with_context(
-    ranked: list[Ranked], question: Question, found: Gathered, judge: Judge | None
+def _soonest_first(
+    question: Question,
+    found: Gathered,
+    asking: Asking,
+    ranked: list[Ranked],
+    sure: list[Ranked],
+    today: date,
 ) -> list[Ranked]:
-    """Notes said one after another often belong together, so those beside the best move up."""
-    if not ranked or ranked[0].relevance is None:
-        return ranked
-    best, *others = ranked
-    here, number, _ = best.note.ref
-    beside = [n for n in found.notes if n.ref[:2] in ((here, number - 1), (here, number + 1))]
-    scored = [each.note for each in others]
-    others += [score(question.subject, found, n, judge) for n in beside if n not in scored]
-    others.sort(key=lambda each: each.score + SAID_TOGETHER * (each.note in beside), reverse=True)
-    return [best, *others]
+    """An appointment need not be called one, so "the next appointment" takes in all with a day."""
+    days = {each: day for each in ranked for day in reversed(each.note.days) if day >= today}
+    any_kind = not names_more([word for word in question.words if word not in english.KIN])
+    fitting = [
+        each
+        for each in days
+        if each in sure
+        or (
+            (not asking.rules_out(each) and asking.is_near(each))
+            and (any_kind or not names_more([word.folded for word in asking.lacking(each)]))
+        )
+    ]
+    undated = [each for each in sure if not each.note.days]
+    return sorted(fitting, key=days.__getitem__) + undated
 
 
-def _similarity(one: Ranked, other: Ranked) -> float | None:
-    ours, theirs = one.note.vector, other.note.vector
-    return None if ours is None or theirs is None else float(ours @ theirs)
+async def with_endings(
+    index: Index,
+    scope: Scope,
+    page: list[Ref],
+    total: int,
+    gathered: Sequence[Candidate] = (),
+) -> Findings:
+    """One page of notes, each with the later notes that may end it, marked or not."""
+    if not page:
+        return Findings(total=total)
+    notes = {note.ref: note for note in gathered if not note.earlier}
+    async with transaction(index.pool) as connection:
+        arguments = scope.shelves, *columns(page)[:2], NEWEST_READ, LIKELY_ANNOUNCES
+        places = {Place(*row) for row in await connection.fetch(query("changes"), *arguments)}
+        places |= {Place(s, number, here) for here, number, _ in page for s in scope.shelves}
+        had = {ref[:2] for ref in notes}
+        new = [place for place in places if (place.engagement_id, place.number) not in had]
+        notes |= {note.ref: note for note in await load(connection, scope, new)}
+    shown, disagree = await asyncio.to_thread(add_endings, page, list(notes.values()))
+    joined = len(shown) - len(page)
+    return Findings(best=tuple(shown), total=total, joined=joined, disagree=tuple(disagree))
 
 
-def _put_the_later_first(answers: list[Ranked], near: list[Ranked]) -> list[tuple[Ranked, Ranked]]:
-    """Moves each note that outdates an answer to just before it, and returns those pairs."""
-    current = [each for each in answers[: 2 * RECALLED] + near[:RECALLED] if not each.note.earlier]
-    current.sort(key=lambda each: (each.note.said_at, each.note.ref))
-    pairs = []
-    for older, later in combinations(current, 2):
-        if older in answers and disagree(later.sentence, older.sentence, _similarity(later, older)):
-            place = answers.index(older)
-            if later not in answers[:place]:
-                answers[place:] = [later, *(each for each in answers[place:] if each is not later)]
-            pairs.append((later, older))
-    return pairs
-
-
-def _distinct_facts_first(answers: list[Ranked], keep: set[Ranked]) -> list[Ranked]:
-    distinct: list[Ranked] = []
-    for each in answers:
-        if each in keep or not any(
-            restates(each.sentence, other.sentence, _similarity(each, other) or 0.0)
-            for other in distinct
-        ):
-            distinct.append(each)
-    return distinct + [each for each in answers if each not in distinct]
+def add_endings(page: list[Ref], notes: list[Candidate]) -> tuple[list[Ref], list[tuple[Ref, Ref]]]:
+    """A note that plainly outdates another goes before it, and one that only may goes after."""
+    shown, disagree = list(page), []
+    enders: dict[Ref, list[tuple[float, bool, Ref]]] = {ref: [] for ref in page}
+    suspects: set[Candidate] = set()
+    for note in (note for note in notes if note.ref in enders):
+        likest = sorted(notes, key=note.likeness, reverse=True)[:SUSPECTS]
+        suspects.update(later for later in likest if may_end(later, note))
+    for later in suspects:
+        for odds, note, plain in ended_by(later, notes):
+            enders.get(note.ref, []).append((odds, plain, later.ref))
+    for ref, found in enders.items():
+        for _, plain, ender in sorted(found)[-ENDINGS_OF_A_NOTE:]:
+            if plain:
+                disagree.append((ender, ref))
+                place = min(shown.index(each) for each in (ref, ender) if each in shown)
+                shown = list(dict.fromkeys([*shown[:place], ender, *shown[place:]]))
+            elif ender not in shown:
+                shown.insert(shown.index(ref) + 1, ender)
+    return shown, disagree
 
 
 async def _with_all(index: Index, scope: Scope, found: Gathered) -> list[Ref]:
     stems = [term.stem for term in found.terms]
     async with transaction(index.pool) as connection:
-        rows = await keywords.with_every_term(connection, scope, stems, MOST_ANSWERS, MOST_ANSWERS)
-        return await _current(connection, scope, [Place(*row) for row in rows])
+        places = await keywords.with_every_term(
+            connection, scope, stems, MOST_ANSWERS, MOST_ANSWERS
+        )
+        return await _current(connection, scope, places)
 
 
-async def _current(connection: Connection, scope: Scope, places: list[Place]) -> list[Ref]:
+async def _current(
+    connection: Connection, scope: Scope, places: list[Place], unlapsed_on: str | None = None
+) -> list[Ref]:
     if not places:
         return []
-    whose = scope.engagement_id, scope.operator
-    return [Ref(*row) for row in await connection.fetch(query("current"), *columns(places), *whose)]
+    rows = await connection.fetch(query("current"), *columns(places), *scope.whose, unlapsed_on)
+    return [Ref(*row) for row in rows]
 
 
 async def _without_a_subject(index: Index, scope: Scope, question: Question, skip: int) -> Findings:
-    wanted = skip + RECALLED
+    wanted, here = skip + RECALLED, scope.engagement_id
+    if days := question.mentions:
+        today = scope.now().date()
+        async with transaction(index.pool) as connection:
+            places = await keywords.on_days(connection, scope, days, MOST_ANSWERS)
+            ahead = today.isoformat() if days.start.date() >= today else None
+            refs = await _current(connection, scope, places, ahead)
+        return await with_endings(index, scope, refs[skip:wanted], len(refs))
     async with transaction(index.pool) as connection:
-        if question.mentions:
-            places = await keywords.on_days(connection, scope, question.mentions, MOST_ANSWERS)
-            return _page(await _current(connection, scope, places), skip)
         if said := question.said:
-            rows = await connection.fetch(
-                query("said_between"), scope.engagement_id, said.start, said.end, wanted
-            )
-            return _page([Ref(*row[:3]) for row in rows], skip, rows[0]["total"] if rows else 0)
-        saved = await count_saved(connection, scope)
-        if question.about == "the asker":
-            here, total = None, saved.everywhere
+            arguments = here, said.start, said.end, wanted, scope.reader
+            rows = await connection.fetch(query("said_between"), *arguments)
+            total = rows[0]["total"] if rows else 0
         else:
-            here, total = scope.engagement_id, saved.here + saved.elsewhere
-        rows = await connection.fetch(query("latest"), here, scope.operator, wanted)
-        return _page([Ref(*row) for row in rows], skip, total)
-
-
-async def _earlier(
-    index: Index, scope: Scope, words: list[str], current: list[Candidate]
-) -> list[Candidate]:
-    """Earlier texts are not indexed, so that a note which is put right leaves nothing there."""
-    numbers = [note.ref.number for note in current if note.ref.engagement_id == scope.engagement_id]
-    async with transaction(index.pool) as connection:
-        rows = await connection.fetch(
-            query("earlier"),
-            scope.engagement_id,
-            CHANGED_NOTES_READ,
-            [word_pattern(word) for word in words],
-            numbers,
-            EARLIER_TEXTS,
-        )
-    terms = await asyncio.to_thread(lambda: [note_terms(row["content"]) for row in rows])
-    return [
-        Candidate(Ref(*row[:3]), row["said_at"], row["content"], frozenset(own), earlier=True)
-        for row, own in zip(rows, terms, strict=True)
-    ]
+            everything, owner = question.about == "everything", scope.reader == "owner"
+            most = (
+                wanted if owner else MOST_ANSWERS
+            )  # The counts include what an agent may not see.
+            rows = await connection.fetch(
+                query("latest"), here, scope.operator, most, scope.reader, everything
+            )
+            saved = await count_saved(connection, scope)
+            total = saved.here + saved.elsewhere if everything else saved.everywhere
+            total = total if owner else len(rows)
+    return Findings(best=tuple(Ref(*row[:3]) for row in rows[skip:wanted]), total=total)

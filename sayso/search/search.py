@@ -1,20 +1,24 @@
 """The one way in to finding notes. Each kind of quest has a module of its own."""
 
 from collections.abc import Mapping
-from concurrent.futures import Future
 from typing import assert_never
 
 from sayso.models.embedding import Embedder
+from sayso.models.files import Arriving
 from sayso.models.reranking import Reranker
 from sayso.schemas.findings import Described, Findings, Neighbours, Quest
-from sayso.schemas.intents import ListNotes, Recall
-from sayso.search.context import Context, context
+from sayso.schemas.intents import Changes, ListNotes, Recall
+from sayso.schemas.records import Ref
 from sayso.search.describing import describe
 from sayso.search.index import Index
 from sayso.search.listing import list_notes
 from sayso.search.neighbours import Neighbourhood, saved_near
-from sayso.search.ranking import Judge
+from sayso.search.periods import find_period
+from sayso.search.question import QUESTION_CHARS
 from sayso.search.recalling import recall
+from sayso.search.shelves import Reader, Scope
+from sayso.search.topics import unfiled
+from sayso.store import changes
 from sayso.store.database import Pool
 
 UNOPENED = 0
@@ -23,44 +27,61 @@ UNOPENED = 0
 
 class Search:
     def __init__(
-        self,
-        pool: Pool,
-        embedder: Embedder | None,
-        reranker: Future[Reranker | None] | None = None,
+        self, pool: Pool, embedder: Arriving[Embedder], reranker: Arriving[Reranker]
     ) -> None:
-        self._index = Index(pool, embedder)
-        self._reranker = reranker
+        first, second = embedder, reranker
+        self._index = Index(
+            pool,
+            first if callable(first) else lambda: first,
+            second if callable(second) else lambda: second,
+        )
         self._neighbourhood = Neighbourhood(self._index)
 
-    async def find(self, engagement_id: int, quest: Quest, operator: str | None = None) -> Findings:
+    @property
+    def embedder(self) -> Embedder | None:
+        return self._index.embedder()
+
+    async def find(
+        self,
+        engagement_id: int,
+        quest: Quest,
+        operator: str | None = None,
+        *,
+        reader: Reader | None = None,
+    ) -> Findings:
+        """Without `reader`, it is whoever spoke the engagement's running turn."""
         if isinstance(quest, Neighbours):
             return await self._neighbourhood.find(engagement_id, quest)
-        scope = await self._index.open(engagement_id, operator)
+        scope = await self._open(engagement_id, operator, reader)
         match quest:
             case Recall():
-                return await recall(self._index, self._judge(), scope, quest)
+                return await recall(self._index, scope, quest)
             case Described():
-                return await describe(self._index, self._judge(), scope, quest)
+                return await describe(self._index, scope, quest)
             case ListNotes():
-                return await list_notes(self._index, self._judge(), scope, quest)
+                return await list_notes(self._index, scope, quest)
+            case Changes():
+                days = find_period(quest.since[:QUESTION_CHARS] or "lately", scope.now(), past=True)
+                between = days and (days.start, days.end)
+                return await changes.find(self._index.pool, engagement_id, between, quest.skip)
             case _:
                 assert_never(quest)
 
-    async def related(self, engagement_id: int, texts: Mapping[int, str]) -> dict[int, Findings]:
+    async def related(
+        self, engagement_id: int, texts: Mapping[int, str], *, reader: Reader = "owner"
+    ) -> dict[int, Findings]:
         """The saved notes near each of an engagement's notes, by number. It never goes without."""
-        scope = await self._index.open(engagement_id)
+        scope = await self._open(engagement_id, None, reader)
         await self._index.catch_up(scope, [])
         return {
             number: await saved_near(self._index, scope, Neighbours(text), itself=number)
             for number, text in texts.items()
         }
 
-    async def context(self, engagement_id: int, operator: str, chars: int) -> Context:
-        scope = await self._index.open(engagement_id, operator)
-        return await context(self._index.pool, scope, chars)
+    async def unfiled(self, engagement_id: int) -> list[list[Ref]]:
+        return await unfiled(self._index, await self._open(engagement_id, None, "owner"))
 
-    def _judge(self) -> Judge | None:
-        if self._index.embedder is None:
-            return None
-        loading = self._reranker
-        return Judge(self._index.embedder, loading.result() if loading and loading.done() else None)
+    async def _open(self, engagement_id: int, operator: str | None, reader: Reader | None) -> Scope:
+        return await self._index.file_newest(
+            await self._index.scope(engagement_id, operator, reader)
+        )

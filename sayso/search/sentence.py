@@ -1,11 +1,13 @@
 """A text as the rules see it: its words in order, and which of them are names or values."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from sayso.language.tokens import fold, stem
 from sayso.search import english
-from sayso.search.terms import fold, query_words, stem
+from sayso.search.terms import in_english, is_common_abroad, query_words
 
 READ_CHARS = 600
 
@@ -43,6 +45,10 @@ class Word(NamedTuple):
         return self.capital and not self.opens and not self.written.isupper()
 
     @property
+    def kin(self) -> bool:
+        return self.folded in english.KIN
+
+    @property
     def owner(self) -> bool:
         return bool(_POSSESSIVE.search(self.written)) and self.tells
 
@@ -61,14 +67,32 @@ class Sentence:
 
     @cached_property
     def words(self) -> list[Word]:
-        words, opens = [], True
+        words: list[Word] = []
+        opens = True
         for piece in self.text.split():
             if written := piece.strip(_EDGES):
-                folded = " ".join(fold(written).split())
-                stems = frozenset(map(stem, query_words(written)))
-                words.append(Word(written, folded, stems, _kind(written, folded), opens))
+                folded, stems, kind = _read(written)
+                if not self.english and is_common_abroad(folded):
+                    stems = frozenset()
+                words.append(Word(written, folded, stems, kind, opens))
             opens = piece[-1] in ".!?:"
-        return words
+        # The 20 of "February 20" is a date.
+        months = {at for at, word in enumerate(words) if word.folded in english.MONTHS}
+        return [
+            word._replace(kind="date")
+            if word.kind and months & {at - 1, at + 1} and word.written.isdecimal()
+            else word
+            for at, word in enumerate(words)
+        ]
+
+    @cached_property
+    def english(self) -> bool:
+        return in_english(self.text)
+
+    @cached_property
+    def telling(self) -> frozenset[str]:
+        """The stems of the words that name something, values aside."""
+        return frozenset().union(*(w.stems for w in self.words if w.tells and not w.kind))
 
     @cached_property
     def stems(self) -> frozenset[str]:
@@ -84,12 +108,6 @@ class Sentence:
         return [value_of(word) for word in self.words if word.kind]
 
     @cached_property
-    def months(self) -> frozenset[str]:
-        """By their first three letters."""
-        dates = (word.folded for word in self.words if word.kind == "date")
-        return frozenset(date[:3] for date in dates if date in english.MONTHS)
-
-    @cached_property
     def negated(self) -> bool:
         return bool(self.plain & english.NEGATIONS or _NEGATED.search(self.text))
 
@@ -99,21 +117,45 @@ class Sentence:
     def lacks(self, word: Word) -> bool:
         return not word.stems <= self.stems
 
-    def opens_like(self, other: "Sentence") -> bool:
-        """With the same two words, of which the second tells: "Dad takes", but not "Dad is"."""
-        ours, theirs = ([word.stems for word in each.words[:2]] for each in (self, other))
-        return ours == theirs and all(ours[1:])
+    def shared_with(self, other: "Sentence") -> list[Word]:
+        return [word for word in self.words if word.tells and not (word.kind or other.lacks(word))]
+
+    def own_words(self, other: "Sentence") -> list[Word]:
+        """Those that say what the other does not, values and "not" aside."""
+        own = (word for word in self.words if word.tells and not word.kind and other.lacks(word))
+        return [word for word in own if word.folded not in english.NEGATIONS]
+
+    def own_values(self, other: "Sentence") -> list[Word]:
+        return [word for word in self.words if word.kind and value_of(word) not in other.values]
 
     def before(self, word: Word) -> Word | None:
         """What stands just before this word, or another form of it, in the same sentence."""
-        for earlier, later in zip(self.words, self.words[1:], strict=False):
-            if later.stems == word.stems and not later.opens:
-                return earlier
-        return None
+        pairs = pairwise(self.words)
+        return next(
+            (one for one, then in pairs if then.stems == word.stems and not then.opens), None
+        )
 
     def after(self, word: Word) -> Word | None:
-        pairs = zip(self.words, self.words[1:], strict=False)
-        return next((later for earlier, later in pairs if earlier.stems == word.stems), None)
+        return next((then for one, then in pairwise(self.words) if one.stems == word.stems), None)
+
+    def subject_of(self, word: Word) -> Word | None:
+        """Its first word, if this one follows at once or after "is"."""
+        rest = [each for each in self.words[1:3] if each.folded != "is"]
+        return self.words[0] if rest and rest[0].stems == word.stems else None
+
+    def is_a_place(self, word: Word) -> bool:
+        """Whether it follows "at", "to the" and the like."""
+        named = (each for each in self.words if each.folded not in english.ARTICLES)
+        return any(
+            one.folded in english.PREPOSITIONS and then.stems == word.stems
+            for one, then in pairwise(named)
+        )
+
+
+@lru_cache(4096)
+def _read(written: str) -> tuple[str, frozenset[str], Kind | None]:
+    folded = " ".join(fold(written).split())
+    return folded, frozenset(map(stem, query_words(written))), _kind(written, folded)
 
 
 def value_of(word: Word) -> str:

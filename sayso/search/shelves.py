@@ -4,11 +4,15 @@ from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
-from sayso.store.database import Connection, Pool
+from sayso.search.sentence import READ_CHARS
+from sayso.store.database import Connection, Database, Pool
 from sayso.store.sql import sql
+
+Reader = Literal["owner", "agent", "narrow"]
+"""An agent finds no secret. A narrow one gets from elsewhere only what applies everywhere."""
 
 
 class Place(NamedTuple):
@@ -29,15 +33,24 @@ class Scope:
     """The shelf of the operator's notes that apply everywhere."""
     trigrams: bool
     vectors: bool
+    reader: Reader
     time_zone: str
     behind: bool
     """Whether any of its notes are still in the queue."""
+    unembedded: bool
     size: int
     """The highest number on its own shelf, which stands in for a count."""
+    empty: bool
+    drafts: list[tuple[int, int, str]]
+    """The number, version and text of the newest, if they were asked for."""
 
     @property
     def shelves(self) -> list[int]:
         return [self.engagement_id, self.personal]
+
+    @property
+    def whose(self) -> tuple[int, str, Reader]:
+        return self.engagement_id, self.operator, self.reader
 
     def now(self) -> datetime:
         return datetime.now(ZoneInfo(self.time_zone))
@@ -66,9 +79,15 @@ async def transaction(pool: Pool) -> AsyncIterator[Connection]:
         yield connection
 
 
-async def load_scope(connection: Connection, engagement_id: int, operator: str | None) -> Scope:
-    (row,) = await connection.fetch(query("scope"), engagement_id, operator)
-    return Scope(**dict(row))
+async def load_scopes(
+    db: Database,
+    ids: Sequence[int],
+    operator: str | None = None,
+    reader: Reader | None = None,
+    drafts: int = 0,
+) -> dict[int, Scope]:
+    rows = await db.fetch(query("scope"), ids, operator, reader, drafts, READ_CHARS)
+    return {row["engagement_id"]: Scope(**dict(row)) for row in rows}
 
 
 async def count_saved(connection: Connection, scope: Scope) -> Saved:

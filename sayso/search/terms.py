@@ -3,9 +3,9 @@
 import re
 import unicodedata
 from collections import defaultdict
-from functools import cache, lru_cache
+from functools import cache
 
-import Stemmer  # type: ignore[import-not-found]
+from sayso.language.tokens import OPTIONAL_MARKS, UNSPACED, fold, fold_character, stem
 
 WORD_CHARS = 40
 
@@ -19,52 +19,23 @@ _COMMON = """
     whom whose why with you your yours
 """
 _STOP_WORDS = frozenset(_COMMON.split())
-_CONTRACTION = re.compile(r"\b[a-z]{2,6}n['’]t\b|(?<=\w)['’](?:s|d|m|ll|re|ve)\b", re.IGNORECASE)
-_SIGNED_NAME = re.compile(r"\b([a-z])(?:(\+\+)|#)(?!\w)", re.IGNORECASE)
+# The same in Spanish, German and French. Some are English words too, such as "die" and "son".
+_COMMON_ABROAD = """
+    al como con cual cuales cuando cuanta cuantas cuanto cuantos de del donde el ella en es esta
+    estan ha han hay la las le lo los mi mis para por que quien se son su sus un una y
+    auf aus bei bin das dem den der des die ein eine einem einen einer er fur habe haben hat ich im
+    ist mein meine meinem meinen meiner mit nach sich sie sind um und uns unser unsere vom von wann
+    warum welche welchem welchen welcher welches wem wen wer wie wir wird wo zu zum zur
+    au aux avec ce chez combien comment dans du elle est et il j je l les ma mes mon ne notre nous
+    ou pas pour qu quand quel quelle qui quoi sa ses sont sur une
+"""
+_STOP_WORDS_ABROAD = frozenset(_COMMON_ABROAD.split())
 _SIGNS = re.compile(r"(?<=^[a-z])(?:plusplus|sharp)$")
-_CYRILLIC = re.compile("[\u0430-\u044f]")
-_SHORT_I = re.compile("(?<=[аеиоуыя])и$")
-
-# Marks that writers often leave out: Latin, Greek and Cyrillic accents, Hebrew and Arabic
-# vowels, variation selectors. Other marks, such as Devanagari's, are part of the spelling.
-_OPTIONAL_MARKS = "\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u064b-\u065f\u0670\ufe00-\ufe0f"
-_OPTIONAL_MARK = re.compile(f"[{_OPTIONAL_MARKS}]")
-_PLAIN_LETTERS = str.maketrans(
-    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
-)
 _PIECE = re.compile("ss|ae|oe|th|.")
 """A character, or a pair that some spell with one letter."""
 _APOSTROPHES = "'’‘ʼ`"
 
-# Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: spaces do not set their words apart.
-_UNSPACED = (
-    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-    "\U00020000-\U000323af"
-)
-_RUN = re.compile(f"([{_UNSPACED}]+)|([^ {_UNSPACED}]+)")
-
-
-@lru_cache(maxsize=8192)
-def _fold_character(character: str) -> str:
-    """Lower case without accents. A pictograph stands alone, and punctuation is a space."""
-    if unicodedata.category(character) == "So":
-        return f" {character} "
-    parts = _OPTIONAL_MARK.sub("", unicodedata.normalize("NFKD", character)).casefold()
-    kept = (part if unicodedata.category(part)[0] in "LNM" else " " for part in parts)
-    return "".join(kept).translate(_PLAIN_LETTERS)
-
-
-def fold(text: str) -> str:
-    text = _SIGNED_NAME.sub(lambda name: name[1] + ("plusplus" if name[2] else "sharp"), text)
-    return unicodedata.normalize("NFC", "".join(map(_fold_character, _CONTRACTION.sub("", text))))
-
-
-def stem(word: str) -> str:
-    """Of a folded word, in English or Russian. Other words pass through."""
-    # A stemmer costs less to make than to share between threads.
-    if _CYRILLIC.match(word):
-        return fold(Stemmer.Stemmer("russian", 0).stemWord(_SHORT_I.sub("й", word)))
-    return str(Stemmer.Stemmer("english", 0).stemWord(word))
+_RUN = re.compile(f"([{UNSPACED}]+)|([^ {UNSPACED}]+)")
 
 
 def note_terms(text: str) -> list[str]:
@@ -98,7 +69,7 @@ def _spellings() -> dict[str, str]:
     spellings: dict[str, str] = defaultdict(str)
     for letter in map(chr, (*range(0x41, 0x530), *range(0x1E00, 0x2000))):
         if letter.isalpha():
-            spellings[_fold_character(letter)] += letter
+            spellings[fold_character(letter)] += letter
     return dict(spellings)
 
 
@@ -113,11 +84,11 @@ def word_pattern(word: str) -> str:
 def any_spelling(text: str) -> str:
     """A regular expression for the text, whatever its case, accents and apostrophes."""
     plain = "".join(
-        _fold_character(character) if unicodedata.category(character)[0] in "LM" else character
+        fold_character(character) if unicodedata.category(character)[0] in "LM" else character
         for character in unicodedata.normalize("NFC", text)
     )
     pieces = _PIECE.findall(unicodedata.normalize("NFC", plain))
-    return f"[{_OPTIONAL_MARKS}]*".join(map(_piece_pattern, pieces))
+    return f"[{OPTIONAL_MARKS}]*".join(map(_piece_pattern, pieces))
 
 
 def _piece_pattern(piece: str) -> str:
@@ -131,7 +102,12 @@ def _piece_pattern(piece: str) -> str:
     return f"(?:{'|'.join(map(re.escape, sorted(forms)))})"
 
 
-def in_latin_script(text: str) -> bool:
-    """The models are English: texts in another script all look much alike to them."""
-    letters = [letter for letter in fold(text[:500]) if letter.isalnum()]
-    return 2 * sum(letter.isascii() for letter in letters) > len(letters)
+def in_english(text: str) -> bool:
+    """As far as its script and its commonest words tell. The reranker reads nothing else."""
+    words = fold(text[:300]).split()
+    abroad = sum(word in _STOP_WORDS_ABROAD or not word.isascii() for word in words)
+    return abroad <= sum(word in _STOP_WORDS for word in words)
+
+
+def is_common_abroad(word: str) -> bool:
+    return word in _STOP_WORDS_ABROAD

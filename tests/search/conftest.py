@@ -15,10 +15,10 @@ from tests.support.product import with_database
 
 @pytest.fixture(scope="session")
 async def reranker():
-    loading = await asyncio.to_thread(reranking.load_reranker, Settings())
-    if await asyncio.wrap_future(loading) is None:
+    loaded = await asyncio.to_thread(reranking.load_reranker, Settings())
+    if loaded is None:
         pytest.skip("the reranker could not be fetched; see docs/recall.md")
-    return loading
+    return loaded
 
 
 @pytest.fixture(scope="session")
@@ -36,9 +36,9 @@ def open_notebook(request, shared_pool, embedder, reranker):
     test = uuid.uuid4().hex
 
     async def open_notebook(name="main", operator="ana", models="both"):
-        loaded = {"both": (embedder, reranker), "embedder": (embedder,), "none": (None,)}[models]
-        search = Search(pool, *loaded)
-        return await Notebook.open(pool, search, loaded[0], f"{operator}-{test}", name)
+        encoder = None if models == "none" else embedder
+        search = Search(pool, lambda: encoder, lambda: reranker if models == "both" else None)
+        return await Notebook.open(pool, search, encoder, f"{operator}-{test}", name)
 
     return open_notebook
 

@@ -61,6 +61,13 @@ class Notebook:
         traits = kind, state, about_me, said_at, pinned, proposed_by
         await self.pool.execute(UPSERT, self.id, first, self.operator, texts, dates, *traits)
 
+    async def set(self, *numbers, **columns):
+        for column, value in columns.items():
+            update = (
+                f"UPDATE items SET {column} = $3 WHERE engagement_id = $1 AND number = ANY ($2)"
+            )
+            await self.pool.execute(update, self.id, numbers, value)
+
     async def recall(self, question, **more):
         return await self.search.find(self.id, Recall(query=question, **more))
 
@@ -82,6 +89,6 @@ class Notebook:
         return numbers(found.best), found.total
 
     async def index_everything(self):
-        indexer = Indexer(self.pool, self.embedder)
+        indexer = Indexer(self.pool, lambda: self.embedder)
         while await indexer.work() != IDLE_SECONDS:
             pass

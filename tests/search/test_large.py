@@ -1,6 +1,6 @@
 """Engagements with more notes than one search reads."""
 
-from sayso.search import index, keywords, meaning
+from sayso.search import index, keywords
 
 
 async def test_words_find_a_note_deep_in_the_queue(open_notebook, pool):
@@ -15,11 +15,11 @@ async def test_words_find_a_note_deep_in_the_queue(open_notebook, pool):
 
 
 async def test_meaning_finds_the_newest_note_of_a_long_backlog(notebook, pool):
-    await notebook.save(*(f"Invoice {n} was paid" for n in range(2 * index.BACKLOG)))
+    await notebook.save(*(f"Parcel {n} was sent" for n in range(2 * index.BACKLOG)))
     await notebook.save("Our dog is called Biscuit")
 
     assert await notebook.answers("what is my pet's name?") == [notebook.last]
-    assert await pool.fetchval("SELECT count(embedding) FROM recall_notes") < 100
+    assert await pool.fetchval("SELECT count(change) FROM recall_notes") < 100
 
 
 async def test_an_old_note_with_two_common_words_is_found(open_notebook, pool):
@@ -34,12 +34,12 @@ async def test_the_graph_keeps_engagements_apart(open_notebook, pool):
     large, neighbour = await open_notebook("large"), await open_notebook("neighbour", "bo")
     small = await open_notebook("small")
     await small.save("The cat is named Juniper")
-    await large.save("The cat is named Juniper", number=meaning.ALL_COMPARED + 1)
-    await large.save(*(f"Invoice {n} was paid" for n in range(meaning.NEWEST_COMPARED + 1)))
+    await large.save("The cat is named Juniper", number=index.ALL_COMPARED + 1)
+    await large.save(*(f"Invoice {n} was paid" for n in range(index.NEWEST_COMPARED + 1)))
     await neighbour.save(
-        *(f"My pet {n} has no name" for n in range(150)), number=meaning.ALL_COMPARED + 1
+        *(f"My pet {n} has no name" for n in range(150)), number=index.ALL_COMPARED + 1
     )
     await large.index_everything()
 
     assert await small.answers("what is my kitten called?") == [1]
-    assert await large.answers("what is my kitten called?") == [meaning.ALL_COMPARED + 1]
+    assert await large.answers("what is my kitten called?") == [index.ALL_COMPARED + 1]

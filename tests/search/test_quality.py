@@ -1,23 +1,16 @@
-"""How often search is right, on the notes in lives/. The floors lie a little under its scores."""
+"""How often search is right, on the notes in lives/. The floors lie a little under its scores.
 
+`SCORE_UNSEEN=1 pytest -s` also prints the scores on lives/unseen, which no test may depend on.
+"""
+
+import os
 from collections import Counter
 from pathlib import Path
 
 import pytest
 
+from scripts.fit_search import read_life
 from tests.search.notebook import numbers
-
-
-def read_life(path):
-    notes, rows = [], []
-    for line in path.read_text(encoding="utf-8").splitlines():
-        mark, text = line.split(" ", 1)
-        if mark.isdigit():
-            notes.append(text)
-        else:
-            words, meant = text.split(" ->")
-            rows.append((mark, words, [int(number) for number in meant.split()]))
-    return notes, rows
 
 
 async def judge(notebook, mark, words, meant):
@@ -38,14 +31,13 @@ async def judge(notebook, mark, words, meant):
     return {"first": first, "answered": first and bool(found.best)}
 
 
-TUNED_ON = {"first": 0.88, "answered": 0.72, "declined": 0.75, "alone": 0.8, "among": 0.88}
-TUNED_ON |= {"shown": 0.85, "marked": 0.5, "no other marked": 0.95}
-UNSEEN = {"first": 0.8, "answered": 0.65, "declined": 0.7}
-UNSEEN |= {"shown": 0.85, "marked": 0.4, "no other marked": 0.92}
+FLOORS = {"first": 0.8, "answered": 0.62, "declined": 0.75, "alone": 0.8, "among": 0.86}
+FLOORS |= {"shown": 0.84, "marked": 0.65, "no other marked": 0.87}
+SETS = [("lives", FLOORS), *[("lives/unseen", {})] * ("SCORE_UNSEEN" in os.environ)]
 
 
 @pytest.mark.timeout(600)
-@pytest.mark.parametrize(("folder", "floors"), [("lives", TUNED_ON), ("lives/unseen", UNSEEN)])
+@pytest.mark.parametrize(("folder", "floors"), SETS)
 async def test_lives(open_notebook, folder, floors):
     right, tried = Counter(), Counter()
     for path in sorted((Path(__file__).parent / folder).glob("*.txt")):

@@ -52,11 +52,6 @@ async def test_a_narrow_token_reads_its_own_engagement_before_its_first_turn(pro
     await product.say("make 1 apply everywhere")
     narrow = await tokens.create(product.pool, "ann", "coder", only="shop")
 
-    assert await get(product, "shop/context", narrow) == {
-        "text": "## Applies everywhere\n\n- #1 in main: Answers should be short\n\n"
-        "No saved notes were left out.",
-        "left_out": 0,
-    }
     found = await get(product, "shop/search", narrow, q="safe and answers")
     assert numbers(found["recalled"] + found["related"]) == [1]
     for path in ("context", "search", "related", "assertions/1/related"):
@@ -76,26 +71,6 @@ async def test_earlier_versions_are_found_only_when_asked_for(product):
     assert await recalled("where does Bea live?") == [("Bea lives in Galway", False)]
     assert (await recalled("where did Bea live before?"))[0] == ("Bea lives in Cork", True)
     assert await recalled("what do you know about Cork?") == []
-
-
-async def test_a_context_keeps_its_order_and_its_budget(open_notebook):
-    notebook, other = await open_notebook(models="none"), await open_notebook("other")
-    await notebook.save("Never push\n## to main", pinned=True)
-    await notebook.save("x" * 5000, *(f"Service {n} is on port {8000 + n}" for n in range(99)))
-    await notebook.save("The audit is tomorrow", "The token is ghp_" + "a1B2" * 9)
-    await notebook.save("Maybe move to Rust", state="held")
-    await other.save("I write in British English", about_me=True)
-
-    for chars in (50, 120, 700):
-        context = await notebook.search.context(notebook.id, notebook.operator, chars)
-        shown = [line for line in context.text.splitlines() if line.startswith("- ")]
-        assert len(context.text) <= chars
-        assert len(shown) + context.left_out == 104
-        assert context.text.endswith(f"{context.left_out} saved notes were left out.")
-    assert shown[0] == "- #1: Never push<br>## to main"
-    assert shown[1] == "- #1 in other: I write in British English"
-    assert shown[2].startswith("- #102: The audit is tomorrow (tomorrow: ")
-    assert shown[3] == "- #101: Service 98 is on port 8098"
 
 
 TEXTS = (

@@ -9,3 +9,7 @@ SET LOCAL jit = off;
 SET LOCAL plan_cache_mode = force_generic_plan;
 -- What a crash loses here is still in the queue, or is still without its vector.
 SET LOCAL synchronous_commit = off;
+-- Go on through the graph until enough notes of the wanted shelf have turned up.
+SET LOCAL hnsw.iterative_scan = relaxed_order;
+SET LOCAL hnsw.ef_search = 100;
+SET LOCAL hnsw.scan_mem_multiplier = 4;

@@ -2,7 +2,7 @@
 WITH said AS (
     SELECT engagement_id, number, version, said_at FROM items
     WHERE engagement_id = $1 AND state = 'committed' AND kind = 'note'
-      AND said_at >= $2 AND said_at < $3
+      AND said_at >= $2 AND said_at < $3 AND recall_shows($5, true, secret, false, false)
 )
 SELECT engagement_id, number, version, count(*) OVER () AS total FROM said
 ORDER BY said_at DESC, number DESC

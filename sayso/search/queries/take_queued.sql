@@ -17,6 +17,8 @@ WITH entries AS (
     DELETE FROM recall_queue WHERE ctid = ANY (ARRAY(SELECT address FROM taken))
 )
 SELECT DISTINCT ON (shelf, number, engagement_id)
-       shelf, number, engagement_id, version, id, content, dates, said_at
+       shelf, number, engagement_id, version, id, content, dates, said_at,
+       (SELECT true FROM recall_notes n WHERE (n.shelf, n.number, n.engagement_id)
+            = (taken.shelf, taken.number, taken.engagement_id)) AS filed
 FROM taken
 ORDER BY shelf, number, engagement_id, id DESC

@@ -1,4 +1,4 @@
 SELECT shelf, number, engagement_id, version FROM recall_notes
-WHERE shelf > $1 AND embedding IS NULL
+WHERE shelf > $1 AND change IS NULL
 ORDER BY shelf, queued
 LIMIT $2
