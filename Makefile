@@ -4,7 +4,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --e
 # pip compiles what it installs, but not an editable package.
 COMPILE := $(BIN)/python -m compileall -q sayso
 
-.PHONY: run test lint bench faults
+.PHONY: run test quick lint bench faults
 
 run: .venv/run.installed
 	$(BIN)/sayso serve
@@ -18,6 +18,7 @@ lint: .venv/dev.installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npx --yes @biomejs/biome@2.6.9 lint --error-on-warnings
 
 bench: .venv/bench.installed
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -156,13 +156,14 @@ async def _start_workers(
     shell = Shell(pool, relay, second_core)
 
     stages: list[Stage[Any]] = []
-    if "admit" in roles:
-        stages.append(Admit(pool, streams, relay))
+    classify = None
     if "classifier" in roles:
         from sayso.language.classifier import Classifier
         from sayso.workers.classifier import Classify
 
-        stages.append(Classify(pool, streams, Classifier(settings, embedder), shell))
+        stages.append(classify := Classify(pool, streams, Classifier(settings, embedder), shell))
+    if "admit" in roles:
+        stages.append(Admit(pool, streams, relay, classify))
     if "handler" in roles:
         from sayso.workers.handler import Handle
 

@@ -1,6 +1,7 @@
 """Admission: drops duplicates, gives each turn its `seq`, and releases it if none is in flight."""
 
 import asyncio
+import logging
 import os
 from collections import Counter
 from collections.abc import Sequence
@@ -22,6 +23,8 @@ from sayso.store.sql import sql
 from sayso.workers.shell import first_step
 from sayso.workers.stage import REMEMBERED, Handled, Stage
 
+log = logging.getLogger(__name__)
+
 EARLY_PAUSES = (0.005, 0.01, 0.02, 0.05)
 """A turn can come before the one that it must follow, which another worker is admitting."""
 QUICK_RETURNS = 5
@@ -42,7 +45,7 @@ class _Queue:
 class _Admitted:
     receipts: list[Receipt] = field(default_factory=list)
     early: list[Submission] = field(default_factory=list)
-    released: list[Message] = field(default_factory=list)
+    released: dict[Ready, Submission] = field(default_factory=dict)
     enqueued: list[int] = field(default_factory=list)
     erased: list[tuple[str, str]] = field(default_factory=list)
 
@@ -52,9 +55,12 @@ class _Admitted:
 
 
 class Admit(Stage[Submission]):
-    def __init__(self, pool: Pool, redis: Streams, relay: Relay) -> None:
+    def __init__(
+        self, pool: Pool, redis: Streams, relay: Relay, classify: Stage[Ready] | None
+    ) -> None:
         super().__init__(streams.TURNS, Submission, pool, redis)
         self._relay = relay
+        self._classify = classify
         self._returns: Counter[int] = Counter()
 
     async def handle(self, batch: Sequence[Submission]) -> Handled[Submission]:
@@ -62,7 +68,7 @@ class Admit(Stage[Submission]):
         for pause in (*EARLY_PAUSES, None):
             async with self._pool.acquire() as db, db.transaction():
                 admitted = await _admit(db, batch)
-            self._relay.carry(admitted.enqueued, admitted.released)
+            self._relay.carry(admitted.enqueued, await self._first_steps(admitted.released))
             if admitted.erased:
                 await drop_resent(self._streams, admitted.erased)
             receipts += admitted.receipts
@@ -81,6 +87,25 @@ class Admit(Stage[Submission]):
             else:
                 handled.left.append(turn)
         return handled
+
+    async def _first_steps(self, released: dict[Ready, Submission]) -> list[Message]:
+        """A turn skips the `ready` stream if it has a form, or if this process has a classifier
+        that can read it at once. The outbox has its `ready` entry in any case."""
+        messages, spoken = [], []
+        try:
+            for ready, turn in released.items():
+                if intent := read_form(turn.form, turn.text):
+                    messages.append(first_step(ready, intent))
+                else:
+                    spoken.append(ready)
+            if spoken and self._classify:
+                handled = await self._classify.handle(spoken)
+                messages += handled.messages
+                spoken = [ready for _, slow in handled.aside for ready in slow]
+        except Exception:
+            log.debug("left to the classifier's stream", exc_info=True)
+            messages, spoken = [], list(released)
+        return messages + [message(streams.READY, ready) for ready in spoken]
 
     async def give_up(self, entry: Submission) -> list[Message]:
         return _receipts([Receipt(ticket=entry.ticket, status="rejected")] if entry.ticket else [])
@@ -105,7 +130,6 @@ async def _admit(db: Connection, batch: Sequence[Submission]) -> _Admitted:
 
     done = _Admitted()
     new_zones: dict[str, str] = {}
-    outbox = []
     for turn, row in zip(batch, rows, strict=True):
         queue = queues.get((turn.operator, turn.engagement))
         if row["refusal"]:
@@ -131,14 +155,10 @@ async def _admit(db: Connection, batch: Sequence[Submission]) -> _Admitted:
             queue.new[turn.turn_id] = _turn_row(queue, turn, zone, row["now"])
             done.answer(turn, "admitted", queue.admitted)
             if queue.admitted == queue.applied + 1:
-                ready = Ready(engagement_id=queue.id, seq=queue.admitted)
-                outbox.append(entry := message(streams.READY, ready))
-                # A form needs no classifier, unless it has to be sent again from the outbox.
-                intent = read_form(turn.form, turn.text)
-                done.released.append(first_step(ready, intent) if intent else entry)
+                done.released[Ready(engagement_id=queue.id, seq=queue.admitted)] = turn
 
     if turns := [turn for queue in set(queues.values()) for turn in queue.new.values()]:
-        bodies = [ready.body for ready in outbox]
+        bodies = [ready.model_dump_json() for ready in done.released]
         zones = list(new_zones), list(new_zones.values())
         done.enqueued = await db.fetchval(sql("admit_turns"), turns, bodies, *zones)
     return done

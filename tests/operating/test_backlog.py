@@ -49,7 +49,7 @@ async def test_metrics_count_outcomes_and_time_each_stage(product):
 
     async def counted():
         after = await scrape(product)
-        stages = "turns", "ready", "intents.add_knowledge", "results"
+        stages = "turns", "intents.add_knowledge", "results"
         keys = [("sayso_stage_seconds_count", stage) for stage in stages]
         return all(after[key] > before[key] for key in keys) and after
 
