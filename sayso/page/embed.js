@@ -3,10 +3,10 @@
 import { Sayso } from "./scripts/client.js";
 import { Desk } from "./scripts/desk.js";
 import { action, fill, h, live, refresh } from "./scripts/dom.js";
-import { gist } from "./scripts/message.js";
 import { needsAnswer, questionCard } from "./scripts/question.js";
 import { serial } from "./scripts/serial.js";
 import { Tab } from "./scripts/tab.js";
+import { sentencesOf } from "./scripts/terms.js";
 import { setClock } from "./scripts/time.js";
 import { tray } from "./scripts/tray.js";
 
@@ -105,7 +105,7 @@ function waiting(engagement) {
     desk.changed();
   };
   for (const type of ["reply", "connected"]) desk.on(type, signal, load);
-  desk.on("reply", signal, ({ turn }) => desk.tab.sent(turn) && say(needsAnswer(turn.reply) ? "" : gist(turn.reply)));
+  desk.on("reply", signal, ({ turn }) => desk.tab.sent(turn) && say(needsAnswer(turn.reply) ? "" : sentencesOf(turn.reply)));
   desk.on("notice", signal, ({ message, besides }) => say(besides ? `${said}\n${message}` : message));
   desk.on("refused", signal, ({ message }) => say(`Not sent: ${message}`));
   desk.on("erased", signal, () => say(""));

@@ -15,7 +15,7 @@ class Chat:
     def __init__(self, page):
         self.page = page
         self.box = page.get_by_role("textbox", name="Message")
-        self.replies = page.locator(".message")
+        self.replies = page.locator(".reply[data-outcome]")
         self.said = page.locator(".exchange:not(.pending) .bubble")
         self.pending = page.locator(".pending")
         self.notice = page.locator("#notice")
@@ -32,7 +32,7 @@ class Chat:
         await self.box.press("Enter")
 
     async def say(self, text):
-        """Sends a turn and gives its reply's message."""
+        """Sends a turn and gives its reply."""
         count = await self.replies.count()
         await self.type(text)
         await expect(self.replies).to_have_count(count + 1)

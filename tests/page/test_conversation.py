@@ -24,7 +24,7 @@ async def test_the_tray_and_its_buttons_send_commands_shown_in_plain_words(chat,
     await chat.page.get_by_role("button", name="What's held for me?").click()
     tray = chat.cards("Tray")
     await expect(tray).to_contain_text("Buy twine")
-    await expect(chat.replies.last).not_to_contain_text("Buy twine")
+    await expect(chat.replies.last.get_by_text("Buy twine")).to_have_count(1)
     await tray.get_by_role("button", name="Save 1").dblclick()
     await tray.get_by_role("button", name="Discard 2").click()
     await tray.get_by_role("button", name="Change 3").click()

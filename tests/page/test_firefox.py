@@ -85,7 +85,7 @@ async def test_notes_are_held_changed_decided_and_found(firefox, product):
     await firefox.click("[aria-label='Change 2']")
     await firefox.type(" and nails")
     await firefox.click(".editor .primary")
-    await firefox.find(".message[data-outcome=revised]")
+    await firefox.find(".reply[data-outcome=revised]")
 
     await firefox.click("#to-review")
     await firefox.find("[aria-current] > [aria-label='Held 1 in main']")

@@ -22,6 +22,8 @@ async def test_an_agents_request_is_a_grant_card_until_revoked(chat, product):
     await chat.button("Revoke 1").click()
     await expect(chat.page.get_by_text("No grant stands")).to_be_visible()
     assert (await product.memory())[1]["state"] == "retracted"
+    await chat.view("Memory")
+    await expect(chat.cards("Revoked 1").locator(".terms > p")).to_have_text("It permits nothing.")
 
 
 async def test_a_grant_from_elsewhere_is_revoked_in_its_own_engagement(chat, product):
@@ -103,6 +105,9 @@ async def test_memory_asks_in_place_and_keeps_its_search_and_place(chat, product
     await expect(search).to_have_value("crate")
     await expect(chat.cards("Saved 3")).to_contain_text("loft")
     await expect(chat.cards("Saved 3")).to_be_in_viewport()
+    await chat.reload()
+    await expect(search).to_have_value("crate")
+    await expect(chat.page.locator(".card")).to_have_count(30)
 
 
 async def test_memory_gains_an_older_note_that_comes_to_fit(chat, product):
@@ -143,6 +148,9 @@ async def test_briefs_are_listed_first_and_none_outstays_its_notes(chat, product
 
     await order(product, "retract_assertion", 1)
     await product.say("yes")
+    for _ in range(30):
+        await product.say("hello")
+    await chat.reload()
     await expect(brief).to_contain_text("changed since")
     await order(product, "retract_assertion", *range(2, 41))
     await product.say("yes")
@@ -160,7 +168,7 @@ async def test_markup_stays_text_from_note_to_downloaded_brief(chat, product):
     await chat.say(f"note: {MARKUP}")
     await shows_as_text(chat.said)
     await shows_as_text(chat.cards("Held 1").locator(".words"))
-    await shows_as_text(await chat.say("commit 1"))
+    await shows_as_text((await chat.say("commit 1")).locator(".message"))
     await chat.view("Memory")
     await chat.button("History of 1").click()
     await shows_as_text(chat.page.get_by_role("dialog").locator("q").first)
@@ -169,7 +177,7 @@ async def test_markup_stays_text_from_note_to_downloaded_brief(chat, product):
 
     await chat.view("Briefs")
     await chat.button("Make a brief").click()
-    await shows_as_text(chat.page.get_by_role("article").get_by_role("listitem"))
+    await shows_as_text(chat.page.get_by_role("article").get_by_role("listitem").first)
     async with chat.page.expect_download() as downloading:
         await chat.page.get_by_role("link", name="Download").click()
     download = await downloading.value

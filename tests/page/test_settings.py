@@ -52,7 +52,7 @@ async def test_a_new_engagement_is_imported_into_by_column_and_again_after_an_un
     await chat.keys(["Enter"])
     await expect(chat.button("Rename, archive or erase")).to_be_visible()
 
-    for _ in range(1):
+    for _ in range(2):
         await chat.go("view=settings")
         await expect(chat.page.get_by_label("Import into").locator("option")).to_have_text(
             ["garden"]

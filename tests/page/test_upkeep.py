@@ -3,6 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
+from tests.page.chat import both_sizes
 from tests.page.stock import crates, save
 
 
@@ -17,6 +18,7 @@ async def test_undo_is_offered_on_the_turn_that_it_would_reverse(chat):
     await chat.reload()
     await exchanges.first.get_by_role("button", name="Undo").click()
     await expect(chat.cards("Discarded 1").first).to_be_visible()
+    assert await chat.page.evaluate("document.activeElement.closest('.exchange') !== null")
     await expect(chat.button("Undo")).to_have_count(0)
     await chat.button("Restore 1").first.click()
     await expect(chat.cards("Held 1").first).to_be_visible()
@@ -41,20 +43,10 @@ async def test_pin_and_everywhere_are_set_and_taken_back(chat, product):
 async def test_a_list_goes_on_with_more(chat, product):
     await save(product, *crates(25))
     await expect(chat.replies).to_have_count(2)
-    await expect(await chat.say("show all saved notes")).not_to_contain_text("Crate")
+    await chat.say("show all saved notes")
     await chat.button("More").click()
     await expect(chat.cards("List").locator(".card")).to_have_count(25)
     await expect(chat.button("More")).to_have_count(0)
-
-
-async def test_an_answer_is_told_apart_from_what_is_only_near(chat, product, embedder):
-    await save(product, "Ana's birthday is on 4 May")
-    await expect(chat.replies).to_have_count(2)
-    await expect(await chat.say("when is Ana's birthday?")).not_to_contain_text("4 May")
-    await expect(chat.cards("Answer")).to_contain_text("4 May")
-    await chat.say("when is Tom's birthday?")
-    await expect(chat.cards("Related, but not an answer")).to_contain_text("4 May")
-    await expect(chat.cards("Answer")).to_have_count(1)
 
 
 async def test_a_note_of_several_lines_is_printed_once(chat):
@@ -62,9 +54,8 @@ async def test_a_note_of_several_lines_is_printed_once(chat):
     await chat.say("commit 1")
     await chat.say('change 1 to "Pack for the trip\nthe atlas"')
     await expect(chat.question).to_contain_text("atlas")
-    for message in (chat.replies.first, chat.replies.last):
-        await expect(message).not_to_contain_text("stove")
-        await expect(message).not_to_contain_text("atlas")
+    for words in ("stove", "atlas"):
+        await expect(chat.replies.last.get_by_text(words)).to_have_count(1)
 
 
 @pytest.mark.parametrize("device", [{"timezone_id": "Pacific/Auckland"}])
@@ -95,6 +86,22 @@ async def test_erased_words_leave_every_open_page_and_its_storage(chat, new_tab,
         await expect(tab.page.locator("body")).to_contain_text("Buy twine")
         assert "4471" not in await tab.storage()
     await expect(chat.page.locator(".editor")).to_have_count(0)
+
+
+@both_sizes
+async def test_an_erased_key_leaves_the_boxes_of_tabs_that_never_showed_it(new_tab, product):
+    await save(product, "The wifi password is zqromeo77", engagement="home")
+    chat, memory = (
+        await new_tab(at="engagement=work"),
+        await new_tab(at="engagement=work&view=memory"),
+    )
+    await chat.box.fill("is zqromeo77 still right?")
+    await memory.page.get_by_role("searchbox").fill("zqromeo")
+    await product.http.delete("/v1/engagements/home/assertions/1")
+
+    await expect(chat.box).to_have_value("is [erased] still right?")
+    await expect(memory.page.get_by_role("searchbox")).to_have_value("")
+    assert "zqromeo" not in await chat.storage() + await memory.storage()
 
 
 async def test_an_exchange_is_erased(chat):

@@ -93,7 +93,7 @@ export function startApp(desk) {
     if (!view) return;
     const { current } = desk;
     const title = current?.title ?? ACROSS_ENGAGEMENTS.get(view).label;
-    const { waiting } = desk.overview;
+    const waiting = desk.toReview;
     document.title = `${waiting ? `(${waiting.toLocaleString()}) ` : ""}${title} · Sayso`;
     setText("title", title);
     setText("connection", desk.lost ? "Reconnecting…" : "");

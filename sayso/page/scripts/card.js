@@ -7,7 +7,7 @@ import { icon } from "./icons.js";
 import { questionCard } from "./question.js";
 import { laterNotes, proposal, relatedNotes } from "./related.js";
 import { act, drew } from "./sight.js";
-import { badges, grantTerms, itemLabel, particulars, stateBadge } from "./terms.js";
+import { ERASED_WORDS, badges, grantTerms, itemLabel, particulars, stateBadge, wasUsed } from "./terms.js";
 import { topicField } from "./topics.js";
 
 // A button has an `order` to send, or a `field` that asks for the rest of it first, or opens the editor.
@@ -37,12 +37,13 @@ const BUTTONS = {
   },
 };
 
-function mainButtons({ kind, state, replaces, retracts, left_as }, target) {
+function mainButtons(item, target) {
+  const { kind, state, replaces, retracts } = item;
   if (state === "held" && replaces) {
     const stands = target?.state === "committed";
     return [stands && { ...SAVE, label: "Accept" }, stands && !retracts && CHANGE, DISCARD].filter(Boolean);
   }
-  return left_as ? [] : BUTTONS[kind][state] ?? [];
+  return wasUsed(item) ? [] : BUTTONS[kind][state] ?? [];
 }
 
 function furtherButtons({ kind, state, pinned, about_me, everywhere, replaces, secret, content }) {
@@ -140,7 +141,7 @@ export function card(engagement, number, { seq, placed = false, related = false,
   function draw(state) {
     const { item, target, sending, textToBe } = state;
     Object.assign(element.dataset, { kind: item.kind, state: item.state });
-    element.toggleAttribute("data-used", Boolean(item.left_as));
+    element.toggleAttribute("data-used", wasUsed(item));
     element.ariaLabel = itemLabel(item) + where;
     const history = desk.showHistory && h("button.history", {
       "aria-label": `History of ${number}${where}`,
@@ -165,7 +166,7 @@ export function card(engagement, number, { seq, placed = false, related = false,
 }
 
 function words(item, target) {
-  if (item.state === "erased") return h("p.aside", {}, "Its words were erased for good.");
+  if (item.state === "erased") return h("p.aside", {}, ERASED_WORDS);
   if (item.state === "held" && item.replaces) return proposal(item, target);
   return h("p.words", { dir: "auto" }, item.content);
 }

@@ -59,6 +59,11 @@ export class Desk extends EventTarget {
     return this.#wire.state === "lost" || this.engagements.some((one) => one.line?.state === "lost");
   }
 
+  /** How many drafts and unsettled pairs wait in Review. */
+  get toReview() {
+    return this.overview.waiting + this.overview.unsettled;
+  }
+
   summaryOf(name) {
     return this.#summaries.get(name);
   }

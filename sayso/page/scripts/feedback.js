@@ -2,10 +2,10 @@
 // as a question, on the card that raised it or else at the foot of the view.
 
 import { byId, h, keyed, refresh } from "./dom.js";
-import { gist } from "./message.js";
 import { announce, hush } from "./notice.js";
 import { plainly } from "./orders.js";
 import { needsAnswer, questionCard } from "./question.js";
+import { sentencesOf } from "./terms.js";
 
 export function startFeedback(desk, signal, currentView) {
   const rows = keyed(byId("asking"));
@@ -24,7 +24,7 @@ export function startFeedback(desk, signal, currentView) {
       asked = { engagement, seq: turn.seq, turnId: turn.turn_id, fresh: true };
       return hush();
     }
-    const line = (engagement === desk.current ? "" : `In ${engagement.title}: `) + gist(reply);
+    const line = (engagement === desk.current ? "" : `In ${engagement.title}: `) + sentencesOf(reply);
     told = { batch, lines: batch === told.batch ? [...told.lines, line] : [line] };
     const undoable = desk.undoing.isLast(batch);
     announce(told.lines.join("\n"), { undo: undoable && (() => desk.undoing.undoLast()) });

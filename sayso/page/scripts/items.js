@@ -7,7 +7,7 @@ const RETRY_MS = 2_000;
 const FIELDS = [
   "display_number", "kind", "state", "content", "version", "grant", "proposed_by", "source", "dates",
   "pinned", "about_me", "everywhere", "secret", "replaces", "retracts",
-  "topic", "until", "lapsed", "reason", "outdated_by", "left_as", "became",
+  "topic", "place", "until", "lapsed", "reason", "outdated_by", "left_as", "used_for", "split_into",
 ];
 
 export class Items {
@@ -96,7 +96,9 @@ export class Items {
   /** Learns the items that a reply puts on cards, and gives their numbers. */
   learnFrom(reply) {
     const tray = reply.shows_tray ? reply.held.map((card) => ({ ...card, state: "held" })) : [];
-    const listed = reply.listed.filter((entry) => entry.engagement === this.#engagement.name);
+    const { name } = this.#engagement;
+    const listed = reply.parts.filter(({ role }) => ["listed", "drafts"].includes(role) && !reply.brief)
+      .flatMap((part) => part.cards).filter((entry) => (entry.engagement ?? name) === name);
     const cards = [...tray, ...listed, ...reply.written];
     for (const card of cards) this.learn(card, reply.mark);
     return cards.map((card) => card.display_number);

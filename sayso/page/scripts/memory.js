@@ -9,6 +9,7 @@ import { counted } from "./terms.js";
 import { topicHeading } from "./topics.js";
 
 const PAGE = 50;
+const TOPIC_PAGE = 500;
 const NEWEST = 2 ** 31 - 1;
 const TYPING_PAUSE_MS = 150;
 const FILTERS = { All: "", Saved: "committed", Held: "held", Discarded: "discarded", Retracted: "retracted" };
@@ -36,16 +37,20 @@ export function memoryView(context) {
   async function read({ query: { q, state }, wanted }) {
     const query = { q: q || null, state: state || null };
     const topics = q ? [] : (await engagement.list("topics")).topics.map(({ name }) => name);
-    const parts = [...topics.map((topic) => [{ topic }, "after", 0]), [{ topic: topics.length ? "" : null }, "before", NEWEST]];
     const found = { numbers: [], byTopic: topics.length > 0, hasMore: false, elsewhere: [] };
-    for (const [part, cursor, start] of parts) {
-      let next = start;
-      while (next !== null && found.numbers.length < wanted) {
-        const page = await items.fetch({ ...query, ...part, [cursor]: next, limit: Math.min(wanted - found.numbers.length, 4 * PAGE) });
-        found.numbers.push(...page.numbers);
+    for (const topic of [...topics, found.byTopic ? "" : null]) {
+      const numbers = [];
+      let next = topic ? 0 : NEWEST;
+      while (next !== null && found.numbers.length + numbers.length < wanted) {
+        // The route pages by number, so a topic is read in large pages and then put in its order.
+        const paging = topic ? { after: next, limit: TOPIC_PAGE } : { before: next, limit: PAGE };
+        const page = await items.fetch({ ...query, topic, ...paging });
+        numbers.push(...page.numbers);
         ({ next } = page);
       }
-      found.hasMore ||= next !== null;
+      if (topic) numbers.sort((a, b) => items.get(a).place - items.get(b).place || a - b);
+      found.hasMore ||= next !== null || found.numbers.length + numbers.length > wanted;
+      found.numbers = [...found.numbers, ...numbers].slice(0, wanted);
     }
     if (["", "committed"].includes(state)) found.elsewhere = await fromElsewhere(engagement, query.q);
     return found;
@@ -137,7 +142,7 @@ export function memoryView(context) {
 /** The notes of other engagements that apply here too, as keys. */
 async function fromElsewhere(engagement, q) {
   const { assertions } = await engagement.list("assertions", { elsewhere: true, q });
-  return assertions.filter((note) => note.engagement).map((note) => {
+  return assertions.map((note) => {
     engagement.desk.engagement(note.engagement).items.learn(note, null, { fetched: true });
     return `note/${note.engagement}/${note.display_number}`;
   });

@@ -4,9 +4,9 @@ import { comparison } from "./diff.js";
 import { action, h, live, pressKey, refresh } from "./dom.js";
 import { inlineForm, showTyping } from "./editor.js";
 import { icon } from "./icons.js";
-import { withoutQuotations } from "./message.js";
 import { act, drew } from "./sight.js";
 import { sameTab } from "./tab.js";
+import { sentencesOf } from "./terms.js";
 import { now } from "./time.js";
 
 // For each kind: its title, and what its yes and its no are called.
@@ -75,7 +75,7 @@ export function questionCard(engagement, seq, { withMessage = false } = {}) {
 
   function read() {
     turn = engagement.turns.get(seq) ?? turn;
-    const { question, companion_message: message } = turn.reply;
+    const [{ question }, message] = [turn.reply, sentencesOf(turn.reply)];
     const offered = question.kind === "which_item" ? question.options.map(Number) : [];
     offered.forEach((number) => engagement.items.need(number));
     return { question, message, state: standing(engagement, turn), items: pair(question), editing: Boolean(form), known: offered.map((n) => engagement.items.get(n)?.version) };
@@ -89,7 +89,6 @@ export function questionCard(engagement, seq, { withMessage = false } = {}) {
   });
   return live(element, read, ({ question, message, state, items }) => {
     const [title, yes, no] = KINDS[question.kind] ?? ANY_OTHER;
-    const onItsCard = engagement.items.get(engagement.subjectOf(turn))?.content;
     element.ariaLabel = `Question: ${title}`;
     Object.assign(element.dataset, { standing: state, asks: question.kind });
     // With no texts to compare and no buttons, it would add nothing to the message above it.
@@ -98,9 +97,8 @@ export function questionCard(engagement, seq, { withMessage = false } = {}) {
       h("div.heading", {},
         h("span.state", {}, title),
         state !== "open" && h("span.verdict", {}, ICONS[state] && icon(ICONS[state]), state)),
-      withMessage && h("p.wording", { dir: "auto" }, withoutQuotations(message, [question.before, question.after, onItsCard])),
+      withMessage && h("p.wording", { dir: "auto" }, message),
       texts(question),
-      state === "open" && question.lost?.length > 0 && h("p.aside", {}, "This drops ", h("q", { dir: "auto" }, [question.lost].flat().join(" … ")), ". Edit the result to keep it."),
       state === "open" && (form ?? h("div.actions", {},
         yes ? answer(yes, { verb: "affirm" }, "primary", "y") : options(question),
         items.length === 2 && action(["Edit the result", h("kbd", { "aria-hidden": "true" }, "e")], () => editResult(question, items), { look: "outlined", key: "e" }),

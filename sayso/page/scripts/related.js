@@ -104,7 +104,7 @@ export function laterNotes(engagement, number) {
       h("p.aside", {}, h("b", {}, icon("swap"), "May be outdated"), ` by saved note ${other}`),
       h("p.words", { dir: "auto" }, later.content),
       h("div.actions", {},
-        settle("Replace", `Replace ${number} with ${other}`, { verb: "replace_assertion" }),
+        settle("Replace", `Replace ${number} with ${other}`, { verb: "replace_assertion", text: later.content }),
         settle(`End ${number}`, `End ${number}`, { verb: "retract_assertion", reason: `Outdated by note ${other}` }, number),
         settle("Keep both", `Keep both ${number} and ${other}`, { verb: "keep_both" }, other)));
     drew(element, engagement, [older, later]);

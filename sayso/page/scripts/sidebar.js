@@ -20,7 +20,7 @@ export function startSidebar(desk, signal) {
       return [h("span.name", { dir: "auto" }, title), count(held, "held")];
     }));
   };
-  fill(byId("waiting"), live(h("span"), () => desk.overview.waiting, (waiting) => count(waiting, "waiting")));
+  fill(byId("waiting"), live(h("span"), () => desk.toReview, (waiting) => count(waiting, "waiting")));
 
   const form = byId("new-engagement");
   const field = form.elements.engagement;
@@ -53,7 +53,7 @@ export function startSidebar(desk, signal) {
       active(sorted.filter((name) => !putAway.includes(name)), row);
       archived(putAway, row);
       byId("archive").parentElement.hidden = !putAway.length;
-      byId("menu").toggleAttribute("data-waiting", desk.overview.waiting > 0);
+      byId("menu").toggleAttribute("data-waiting", desk.toReview > 0);
       for (const name of ["review", "settings"]) byId(`to-${name}`).ariaCurrent = name === view ? "page" : null;
       refresh(byId("sidebar"));
     },

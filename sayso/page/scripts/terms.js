@@ -23,7 +23,15 @@ const EFFECTS = {
   },
 };
 
+export const ERASED_WORDS = "Its words were erased for good.";
+
+/** A reply that is only sentences has no parts, and nor has one that an earlier release stored. */
+export const partsOf = ({ parts, companion_message: text }) => (parts?.length ? parts : [{ type: "text", text }]);
+
+export const sentencesOf = (reply) => partsOf(reply).flatMap((part) => part.text ?? []).join("\n");
+
 export const stateWord = (kind, state) => STATES[kind][state];
+export const wasUsed = (item) => item.left_as in USES;
 export const itemLabel = (item) => `${USES[item.left_as] ?? stateWord(item.kind, item.state)} ${item.display_number}`;
 export const counted = (count, noun) => `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
 
@@ -39,7 +47,7 @@ export function wordsOf(turn) {
 }
 
 export function stateBadge(item) {
-  return h("span.state", {}, icon(item.kind === "grant" ? "key" : item.left_as ? "swap" : item.state), itemLabel(item));
+  return h("span.state", {}, icon(item.kind === "grant" ? "key" : wasUsed(item) ? "swap" : item.state), itemLabel(item));
 }
 
 export function badges({ state = "committed", kind, topic, pinned, about_me, everywhere, lapsed }) {
@@ -55,14 +63,14 @@ export function badges({ state = "committed", kind, topic, pinned, about_me, eve
 }
 
 /** Below a note's words: the days that they mean, where they came from, and what became of them. */
-export function particulars({ state, dates, source, until, lapsed, reason, left_as, became }) {
+export function particulars({ state, dates, source, until, lapsed, reason, left_as, used_for, split_into }) {
   const fact = (name, ...content) => h("li", {}, icon(name), h("span", {}, content));
   const facts = [
     ...(dates ?? []).filter((dated) => dated.date !== until).map((dated) => fact("calendar", h("q", { dir: "auto" }, dated.words), " is ", date(dated.date))),
-    until && fact("calendar", lapsed ? "Held until " : "Holds until ", date(until)),
+    until && fact("calendar", lapsed ? "Lapsed after " : "Holds until ", date(until)),
     source && fact("source", h("span.unseen", {}, "Source: "), h("bdi", {}, source)),
     reason && fact("retracted", "Why: ", h("q", { dir: "auto" }, reason)),
-    left_as && fact("swap", left_as === "split" ? `Now drafts ${became[0]} to ${became.at(-1)}` : `Applied to note ${became[0]}`),
+    USES[left_as] && fact("swap", left_as === "split" ? `Now drafts ${used_for} to ${used_for + split_into - 1}` : `Applied to note ${used_for}`),
   ].filter(Boolean);
   return state !== "erased" && facts.length > 0 && h("ul.particulars", {}, facts);
 }

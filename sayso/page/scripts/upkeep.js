@@ -8,6 +8,8 @@ import { topicField } from "./topics.js";
 
 const ENGAGEMENTS_GROUPED = 5;
 
+const keyOf = (pair) => `${pair.engagement}/${pair.older.display_number}`;
+
 export function upkeep(desk, signal) {
   const [pairs, groups] = [h("div.cards"), h("div.cards")];
   const [drawPairs, drawGroups] = [keyed(pairs), keyed(groups)];
@@ -19,13 +21,16 @@ export function upkeep(desk, signal) {
   let [only, total] = [null, 0];
 
   const loadPairs = serial(async () => {
-    const answer = await desk.client.get("/review/unsettled");
+    const answer = desk.overview.unsettled ? await desk.client.get("/review/unsettled") : { pairs: [], total: 0 };
     const fitting = answer.pairs.filter((pair) => !only || pair.engagement === only);
     total = only ? fitting.length : answer.total;
     for (const pair of fitting) {
       const engagement = desk.engagement(pair.engagement);
-      for (const note of [pair.older, pair.later]) engagement.items.learn({ ...note, state: "committed" }, pair.mark, { fetched: true });
-      older.set(`${pair.engagement}/${pair.older.display_number}`, [engagement, pair.older.display_number]);
+      // A pair names one later note, and a note may have several.
+      const outdated_by = fitting.filter((other) => keyOf(other) === keyOf(pair)).map((other) => other.later.display_number);
+      engagement.items.learn({ ...pair.later, state: "committed" }, pair.mark);
+      engagement.items.learn({ ...pair.older, state: "committed", outdated_by }, pair.mark, { fetched: true });
+      older.set(keyOf(pair), [engagement, pair.older.display_number]);
     }
     desk.steady.redraw(() => drawPairs([...older.keys()], (key) => card(...older.get(key), { placed: true })), true);
     unsettled.hidden = !older.size;
