@@ -83,7 +83,7 @@ async def test_a_last_day_lapses_a_secret_is_cleared_and_reach_is_labelled(chat,
     await expect(await chat.say("note: Buy twine\U000e0041\U000e0042")).to_contain_text(
         "hidden characters"
     )
-    await chat.say("what changed today?")
+    await product.say(json.dumps({"verb": "show_changes"}), form="command")
     await expect(chat.cards("Change to 2")).to_contain_text("Added")
 
 

@@ -117,8 +117,8 @@ export function card(engagement, number, { seq, placed = false, related = false,
   function secrecy({ item, sending }) {
     if (!item.secret || item.state === "erased") return null;
     const offered = [["held", "committed"].includes(item.state) && flag("Not a secret", "secret_assertion", false), ERASE];
-    return h("div.warning", {}, icon("warning"),
-      h("p", {}, "This looks like a credential, so no assistant is given it. Discarding keeps it in the record; Erase removes it for good."),
+    return h("div.secrecy", {}, icon("key"),
+      h("p", {}, "This looks like a credential, so no assistant is given it.", item.state !== "committed" && " The record keeps its words unless you erase them."),
       h("div.actions", {}, offered.filter(Boolean).map(button(item, sending))));
   }
 

@@ -120,7 +120,8 @@ export function memoryView(context) {
 
   function restore() {
     adopt();
-    for (const [name, value] of Object.entries(listing.query)) form.elements[name].value = value;
+    form.elements.q.value = listing.query.q;
+    for (const radio of form.elements.state) radio.checked = radio.value === listing.query.state;
   }
 
   const filter = ([label, value]) => h("label", {}, h("input", { type: "radio", name: "state", value }), label);

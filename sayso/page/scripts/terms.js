@@ -30,9 +30,9 @@ export const partsOf = ({ parts, companion_message: text }) => (parts?.length ? 
 
 export const sentencesOf = (reply) => partsOf(reply).flatMap((part) => part.text ?? []).join("\n");
 
-export const stateWord = (kind, state) => STATES[kind][state];
+export const itemWord = ({ kind, state, left_as }) => USES[left_as] ?? STATES[kind][state];
 export const wasUsed = (item) => item.left_as in USES;
-export const itemLabel = (item) => `${USES[item.left_as] ?? stateWord(item.kind, item.state)} ${item.display_number}`;
+export const itemLabel = (item) => `${itemWord(item)} ${item.display_number}`;
 export const counted = (count, noun) => `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
 
 export function actor({ actor_kind, actor_name }) {

@@ -8,7 +8,7 @@ import { icon } from "./icons.js";
 import { complain } from "./notice.js";
 import { leaveHistory } from "./route.js";
 import { serial } from "./serial.js";
-import { actor, counted, stateWord, wordsOf } from "./terms.js";
+import { actor, counted, itemWord, particulars, wasUsed, wordsOf } from "./terms.js";
 import { moment } from "./time.js";
 
 export async function showTrajectory(engagement, number, signal) {
@@ -22,7 +22,7 @@ export async function showTrajectory(engagement, number, signal) {
     drawn = item.version;
     fill(versions,
       h("p.aside", {}, `${counted(item.versions.length, "version")} in ${engagement.title}.`),
-      h("ol.trajectory", {}, item.versions.map((version, i) => step(engagement, item.kind, version, item.versions[i - 1]))));
+      h("ol.trajectory", {}, item.versions.map((version, i) => step(engagement, item, version, item.versions[i - 1]))));
     return item;
   });
 
@@ -40,13 +40,14 @@ export async function showTrajectory(engagement, number, signal) {
   });
 }
 
-function whatHappened(kind, version, previous) {
+function whatHappened(item, version, previous) {
+  if (version.version === item.version && wasUsed(item)) return itemWord(item);
   if (previous?.state === version.state) return "Updated";
   const cameBack = previous && (version.state === "held" || (version.state === "committed" && previous.state === "retracted"));
-  return cameBack ? "Restored" : stateWord(kind, version.state);
+  return cameBack ? "Restored" : itemWord({ kind: item.kind, state: version.state });
 }
 
-function step({ desk, name }, kind, version, previous) {
+function step({ desk, name }, item, version, previous) {
   const reworded = previous?.content && previous.content !== version.content;
   const cause = h("p.cause", {}, `Turn ${version.seq}`, version.engagement !== name && ` in ${desk.titleOf(version.engagement)}`);
   // If the words cannot be fetched, the turn's number still says which it was.
@@ -55,8 +56,9 @@ function step({ desk, name }, kind, version, previous) {
   }, () => {});
   return h("li", { "data-state": version.state },
     h("p.heading", {},
-      h("span.state", {}, icon(version.state), whatHappened(kind, version, previous)), h("span.aside", {}, `Version ${version.version}`)),
+      h("span.state", {}, icon(version.state), whatHappened(item, version, previous)), h("span.aside", {}, `Version ${version.version}`)),
     h("p.words", { dir: "auto" }, reworded ? difference(previous.content, version.content).after : version.content),
-    h("p.aside", {}, actor(version), " · ", moment(version.created_at)),
+    particulars({ until: version.until, reason: version.reason }),
+    h("p.aside", {}, version.topic && ["Under ", h("bdi", {}, version.topic), " · "], actor(version), " · ", moment(version.created_at)),
     cause);
 }
