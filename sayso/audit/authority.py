@@ -5,10 +5,11 @@ Each function takes a row of queries/versions.sql or briefs.sql and gives its fa
 
 from asyncpg import Record
 
-from sayso.schemas.base import Capability
+from sayso.handlers.authority import may_write
+from sayso.schemas.base import Capability, Role
+from sayso.schemas.records import Item
 from sayso.store.rows import TurnRow
 
-_IN_FORMAT_1 = {"held": {"held", "committed", "discarded"}, "committed": {"committed", "retracted"}}
 # Undo can take a note from any state to any other, but authority never comes back.
 _OF_A_GRANT = {
     "held": {"held", "committed", "discarded", "erased"},
@@ -24,19 +25,29 @@ def wrong_actor(row: Record, turn: TurnRow, operator: str, *, decides: bool) -> 
         return "was not decided by a human"
     if actor != "companion" and actor != turn.actor_kind:
         return f"names a {actor} actor, but its turn came from a {turn.actor_kind} one"
-    if turn.actor_kind == "human" and turn.actor_name != operator:
+    if turn.actor_kind == "human" and turn.actor_name != (turn.member or operator):
         return "was written by someone other than the operator"
     return None
 
 
-def wrong_move(version: Record, operator: str, stored_as: int) -> str | None:
+def wrong_role(
+    role: Role | None, member: str | None, before: Item | None, after: Item
+) -> str | None:
+    if after.author != (before.author if before else member):
+        return "names another author than the person who held it"
+    if not may_write(role, member, before, after):
+        return f"was written by {member}, who was then {f'only {role}' if role else 'no member'}"
+    return None
+
+
+def wrong_move(version: Record, operator: str) -> str | None:
     before, state = version["state_before"], version["state"]
     if before is None and version["version"] > 1:
         return "revises a version that is missing"
     if before is None:
         allowed = state == "held"
-    elif stored_as == 1 or version["kind"] == "grant":
-        allowed = state in (_IN_FORMAT_1 if stored_as == 1 else _OF_A_GRANT).get(before, ())
+    elif version["kind"] == "grant":
+        allowed = state in _OF_A_GRANT.get(before, ())
     else:
         allowed = before != "erased"
     if not allowed:

@@ -16,6 +16,7 @@ from sayso.outbox import streams
 from sayso.outbox.streams import FIELD, Streams
 from sayso.schemas.base import VERBS
 from sayso.schemas.intents import Dispatch
+from sayso.schemas.members import client_key
 from sayso.schemas.turns import Submission
 from sayso.store.database import Connection
 from sayso.store.rows import TurnRow
@@ -55,7 +56,7 @@ async def copy_entries(db: Connection, redis: Streams) -> str | None:
 def admitted_entry(turn: TurnRow, bodies: Sequence[bytes]) -> Submission | None:
     """The entry of `turns` from which admission made this row."""
     for entry in map(Submission.model_validate_json, bodies):
-        sender = f"{entry.agent or ''}/{entry.client_id or ''}", entry.seen_seq
+        sender = client_key(turn.member, entry.agent, entry.client_id), entry.seen_seq
         if (entry.form, entry.text, *sender) == (turn.form, turn.text, turn.client, turn.seen_seq):
             return entry
     return None

@@ -4,13 +4,19 @@ from collections.abc import Mapping
 
 from sayso.audit.recording import Lane, Recorded
 from sayso.schemas.records import Item, Ref
-from sayso.schemas.steps import Focus
+from sayso.schemas.steps import Focus, StepResult
+from sayso.store import members
 from sayso.store.appending import Batch
 from sayso.store.items import item_row
 
 
 def evolve(
-    batch: Batch, lane: Lane, recorded: Recorded, items: Mapping[Ref, Item], focus: Focus
+    batch: Batch,
+    lane: Lane,
+    recorded: Recorded,
+    items: Mapping[Ref, Item],
+    result: StepResult,
+    focus: Focus,
 ) -> None:
     """`items` has each version that the step wrote."""
     step, own = recorded.step, recorded.step.engagement_id
@@ -34,6 +40,7 @@ def evolve(
     lane.due = (step.seq + 1, 0) if step.final else (step.seq, step.step + 1)
 
     batch.steps.append(step)
+    batch.seats += members.rows_for(own, step.seq, result.events)
     batch.briefs += recorded.briefs
     batch.clients.append((own, recorded.whole.turn.client, focus.model_dump_json()))
     counts = lane.last_number, len(lane.held_notes), lane.last_brief

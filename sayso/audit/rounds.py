@@ -18,7 +18,7 @@ from sayso.schemas.intents import Dispatch, Intent
 from sayso.schemas.records import Item, Marks, Ref
 from sayso.schemas.results import Erased, Failed
 from sayso.schemas.steps import Focus, StepResult
-from sayso.store import appending, codec, loading
+from sayso.store import appending, codec, format_1, loading
 from sayso.store.appending import Batch
 from sayso.store.database import Connection
 from sayso.store.jobs import Job
@@ -74,7 +74,7 @@ class Rounds:
             if mismatch := self._check(play, jobs.get(recorded.step.engagement_id)):
                 self.tally.differ(lane, recorded.step.seq, mismatch)
             if not lane.diverged:
-                evolve(batch, lane, recorded, items, play.focus)
+                evolve(batch, lane, recorded, items, play.result, play.focus)
                 _note_focus(play)
         if batch.steps:
             await batch.append(self.scratch)
@@ -87,9 +87,9 @@ class Rounds:
         dispatch, focus = None, Focus(seq=row.seq)
         try:
             result = codec.read(StepResult, row.result)
-            if row.format > 1:
-                intent = words.read(Intent, row.intent, row.format)
-                focus = words.read(Focus, row.focus or "null", row.format)
+            if not format_1.is_bare(row):
+                intent = words.read(Intent, row.intent)
+                focus = words.read(Focus, row.focus or "null")
                 # A later step runs what the replay of the one before left, whatever is recorded.
                 dispatch = lane.follow_on or Dispatch(
                     engagement_id=row.engagement_id, seq=row.seq, step=row.step, intent=intent
@@ -184,7 +184,8 @@ class Rounds:
 
 
 def _documents(step: StepRow) -> tuple[str, ...]:
-    return (step.intent, step.result, step.focus or "") if step.format > 1 else ()
+    stored = step.intent, step.result, step.focus or ""
+    return tuple(format_1.readable(text, step.format) for text in stored)
 
 
 def _use_marks(job: Job, written: Sequence[Item]) -> None:
@@ -222,7 +223,7 @@ def _excuse(play: _Play, job: Job) -> Excuse | None:
 
 def _note_focus(play: _Play) -> None:
     client = play.recorded.whole.turn.client
-    if play.recorded.step.format == 1:  # it recorded none
+    if format_1.is_bare(play.recorded.step):
         play.lane.unsure[client] = "older_rules"
     elif play.lost_focus:
         play.lane.unsure[client] = "erased"

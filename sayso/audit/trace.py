@@ -13,7 +13,7 @@ from sayso.schemas.intents import Intent
 from sayso.schemas.records import Ref
 from sayso.schemas.replies import Reply
 from sayso.schemas.steps import StepResult
-from sayso.store import replies
+from sayso.store import format_1, replies
 from sayso.store.database import Connection
 from sayso.store.words import Words
 
@@ -97,17 +97,18 @@ async def _find(db: Connection, selection: Selection, turn: str) -> Record:
 
 async def _steps(db: Connection, engagement_id: int, seq: int) -> tuple[TracedStep, ...]:
     rows = await db.fetch(query("steps_of_turn"), engagement_id, seq)
-    cited = (row[part] for row in rows if row["format"] > 1 for part in ("intent", "result"))
-    words = await Words.of(db, *cited)
+    intents = [format_1.readable(row["intent"], row["format"]) for row in rows]
+    results = [format_1.readable(row["result"], row["format"]) for row in rows]
+    words = await Words.of(db, *intents, *results)
     return tuple(
         TracedStep(
             step=row["step"],
             decided_at=row["decided_at"],
-            intent=words.read(Intent, row["intent"], row["format"]),
-            result=words.read(StepResult, row["result"], row["format"]),
+            intent=words.read(Intent, intent),
+            result=words.read(StepResult, result),
             versions=tuple(map(Written.model_validate_json, row["versions"])),
             briefs=tuple(map(WrittenBrief.model_validate_json, row["briefs"])),
             hash=row["hash"].hex(),
         )
-        for row in rows
+        for row, intent, result in zip(rows, intents, results, strict=True)
     )

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import AsyncIterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from asyncpg import Record
 from pydantic import ValidationError
@@ -12,9 +12,10 @@ from sayso.audit.faults import Check, Faults
 from sayso.audit.heads import Head
 from sayso.audit.ledger import Ledger, Ledgers, Line, lines_for, stated_in
 from sayso.audit.snapshot import Progress, SortedRows, query
-from sayso.schemas.results import Erased
+from sayso.schemas.base import Role
+from sayso.schemas.results import Erased, Seated
 from sayso.schemas.steps import StepResult
-from sayso.store import chain, codec
+from sayso.store import chain, codec, format_1
 from sayso.store.database import Connection
 from sayso.store.items import item_from
 from sayso.store.rows import BriefRow, RedactionRow, StepRow, TurnRow, VersionRow
@@ -43,6 +44,11 @@ class _Chain:
     engagement: Record
     seq: int = 0
     last: StepRow | None = None
+    seats: dict[str, tuple[str | None, Role, int]] = field(default_factory=dict)
+    """Each member's name for the engagement, role, and the seq at which they joined."""
+
+    def role_of(self, member: str | None) -> Role | None:
+        return "owner" if member is None else self.seats.get(member, (None, None))[1]
 
     @property
     def head(self) -> bytes:
@@ -103,6 +109,8 @@ class Walk:
             self._faults.add("order", engagement["id"], walked.seq + 1, "the turn is missing")
         elif walked.seq > engagement["admitted"]:
             self._faults.add("order", engagement["id"], walked.seq, "the turn was never admitted")
+        if walked.seats != {seat[0]: tuple(seat[1:]) for seat in engagement["seats"]}:
+            self._faults.add("state", engagement["id"], None, "its members are not the record's")
         if walked.head != engagement["head"]:
             self._faults.add("chain", engagement["id"], None, "the last step is not its head")
 
@@ -169,14 +177,13 @@ class Walk:
         if chain.link(walked.head, operator, name, turn, step, versions, briefs) != step.hash:
             problem = "breaks the hash chain: a row of it was altered, added or removed"
             self._fault("chain", turn, f"step {step.step} {problem}")
-        # Format 1 has its claims only in the reply's sentences.
-        claimed = stated if step.format == 1 else await self._claimed(turn, step)
-        ledgers = Ledgers(claimed, None if step.format == 1 else stated)
+        claimed = None if format_1.is_bare(step) else await self._claimed(walked, turn, step)
+        ledgers = Ledgers(stated, None) if format_1.is_bare(step) else Ledgers(claimed, stated)
         for row in version_rows:
-            self._version(operator, turn, step, row, ledgers)
+            self._version(walked, turn, row, ledgers)
         for row in brief_rows:
             self._brief(operator, turn, row, ledgers)
-        for claim in claimed.unfounded() if claimed and step.format > 1 else ():
+        for claim in claimed.unfounded() if claimed else ():
             self._fault("claim", turn, f"step {step.step} claims {claim}, which no row bears out")
 
         walked.last = step
@@ -187,27 +194,38 @@ class Walk:
         self.counts.versions += len(versions)
         self.counts.briefs += len(briefs)
 
-    async def _claimed(self, turn: TurnRow, step: StepRow) -> Ledger | None:
+    async def _claimed(self, walked: _Chain, turn: TurnRow, step: StepRow) -> Ledger | None:
         try:
             events = codec.read(StepResult, step.result).events
         except ValidationError:
             self._fault("claim", turn, f"the result of step {step.step} cannot be read")
             return None
+        for seated in (event for event in events if isinstance(event, Seated)):
+            self._seat(walked, turn, seated)
         for erased in (event for event in events if isinstance(event, Erased)):
             self.counts.erasures += 1
+            if turn.member or turn.actor_kind != "human":
+                self._fault("actor", turn, "an erasure was not the owner's")
             rows = await self._db.fetch(query("redactions"), *step[:3])
             if chain.redactions_digest(map(RedactionRow._make, rows)) != erased.redactions:
                 self._fault("chain", turn, "its redactions are not those that the erasure made")
         return Ledger(claim for event in events for claim in event.claims)
 
-    def _version(
-        self, operator: str, turn: TurnRow, step: StepRow, row: Record, ledgers: Ledgers
-    ) -> None:
+    def _seat(self, walked: _Chain, turn: TurnRow, event: Seated) -> None:
+        leaves = (turn.member, None) == (event.member, event.role)
+        if turn.actor_kind != "human" or (turn.member and not leaves):
+            self._fault("actor", turn, f"the role of {event.member} was not set by the owner")
+        called, _, joined = walked.seats.pop(event.member, (event.called, None, turn.seq))
+        if event.role:
+            walked.seats[event.member] = called, event.role, joined
+
+    def _version(self, walked: _Chain, turn: TurnRow, row: Record, ledgers: Ledgers) -> None:
+        operator = walked.engagement["operator"]
         place = None if row["engagement_id"] == turn.engagement_id else row["engagement"]
         what = f"version {row['version']} of {row['number']}{f' in {place}' if place else ''}"
         if problem := authority.wrong_actor(row, turn, operator, decides=row["version"] > 1):
             self._fault("actor", turn, f"{what} {problem}")
-        if problem := authority.wrong_move(row, operator, step.format):
+        if problem := authority.wrong_move(row, operator):
             self._fault("order", turn, f"{what} {problem}")
         # An agent needs no grant to ask for one.
         asks = row["kind"] == "grant" and row["actor_kind"] == "agent"
@@ -217,6 +235,9 @@ class Walk:
         before, after = (row[name] and item_from(row[name], "-") for name in ("before", "after"))
         # A version that lacks the one before it is a fault of order already.
         whole = after and (before or row["version"] == 1)
+        role = walked.role_of(turn.member)
+        if whole and (problem := authority.wrong_role(role, turn.member, before, after)):
+            self._fault("actor", turn, f"{what} {problem}")
         for line, certain in lines_for(before, after, place) if whole else ():
             if not ledgers.tick(line) and certain:
                 self._fault("claim", turn, f"{what} was written, but nothing claims {line}")

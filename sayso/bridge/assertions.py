@@ -30,6 +30,7 @@ async def list_assertions(
     pinned: bool | None = None,
     q: Annotated[str | None, Query(max_length=1000, pattern=r"^[^\x00]*$")] = None,
     topic: Annotated[str | None, Query(max_length=1000, pattern=r"^[^\x00]*$")] = None,
+    mine: Annotated[bool, Query(description="Held by the caller or their agents.")] = False,
     elsewhere: Annotated[
         bool, Query(description="The operator's notes of other engagements that apply here.")
     ] = False,
@@ -40,6 +41,8 @@ async def list_assertions(
     if elsewhere:
         if reader.agent:
             raise Refusal(403, "an agent cannot list other engagements' notes")
+        if reader.seat:
+            return AssertionPage(assertions=(), next=None)
         return await assertions.elsewhere(
             context.pool, reader.operator, engagement_id, patterns, limit
         )
@@ -53,6 +56,7 @@ async def list_assertions(
         or_number=or_number,
         numbers=[int(number) for number in numbers.split(",")] if numbers else None,
         topic=topic,
+        author=(reader.member or "") if mine else None,
     )
     return await assertions.page(context.pool, reader, engagement_id, wanted, limit)
 

@@ -6,7 +6,15 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Path, Query, Response
 from pydantic import AwareDatetime
 
-from sayso.bridge.context import CheckedVisit, Context, EngagementId, ReadableId, Refusal, Viewing
+from sayso.bridge.context import (
+    CheckedVisit,
+    Context,
+    EngagementId,
+    Person,
+    ReadableId,
+    Refusal,
+    Viewing,
+)
 from sayso.bridge.history import LAST_SEQ, Limit, Seq
 from sayso.handlers import showing
 from sayso.schemas.base import Frozen
@@ -39,12 +47,17 @@ class Topics(Frozen):
 class ChangeList(Frozen):
     changes: tuple[Change, ...]
     total: int
+    until: datetime
+
+
+class Look(Frozen):
+    until: AwareDatetime
 
 
 @router.get("/{name}/grants")
 async def grants(visit: CheckedVisit, viewer: Viewing, context: Context) -> Grants:
     """The standing grants that cover an engagement, even one that has had no turn yet."""
-    whose = visit.caller.operator, viewer.engagement_id
+    whose = None if viewer.joined else visit.owner, viewer.engagement_id
     rows = await context.pool.fetch(_query("standing_grants"), *whose)
     return Grants(grants=showing.sourced(viewer.sees(items.item_from(row)) for row in rows))
 
@@ -60,17 +73,31 @@ async def topics(context: Context, engagement_id: ReadableId) -> Topics:
 async def list_changes(
     context: Context,
     engagement_id: EngagementId,
+    visit: CheckedVisit,
     viewer: Viewing,
-    since: AwareDatetime,
+    since: Annotated[AwareDatetime | None, Query(description="Default: the last look.")] = None,
     skip: Annotated[int, Query(ge=0, le=LARGEST_NUMBER)] = 0,
     limit: Limit = 50,
 ) -> ChangeList:
     """Saved notes that were changed or ended, and then those that were added. The latest first."""
-    period = since, datetime.max.replace(tzinfo=UTC)
+    last = "SELECT at FROM looks WHERE engagement_id = $1 AND operator = $2"
+    since = since or await context.pool.fetchval(last, engagement_id, visit.caller.operator)
+    until = await context.pool.fetchval("SELECT clock_timestamp()")
+    period = since or datetime.min.replace(tzinfo=UTC), until
     found = await changes.find(context.pool, engagement_id, period, skip, limit)
     secret = await secrets_among(context.pool, found.refs) if viewer.agent else set()
     seen = viewer.finds((await items.as_they_were(context.pool, found.refs - secret)).values())
-    return ChangeList(changes=showing.changes(found, seen), total=found.total)
+    return ChangeList(changes=showing.changes(found, seen), total=found.total, until=until)
+
+
+@router.put("/{name}/looked", status_code=204)
+async def looked(look: Look, context: Context, engagement_id: EngagementId, who: Person) -> None:
+    """Says that the caller has seen the changes up to this time."""
+    await context.pool.execute(
+        """INSERT INTO looks VALUES ($1, $2, $3)
+           ON CONFLICT (engagement_id, operator) DO UPDATE SET at = greatest(looks.at, $3)""",
+        *(engagement_id, who.operator, look.until),
+    )
 
 
 @router.get("/{name}/briefs")

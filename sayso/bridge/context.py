@@ -98,10 +98,21 @@ async def _caller(access: _Access) -> Identity:
     return await _reader(access)
 
 
-async def _operator(access: _Access) -> Identity:
+async def _person(access: _Access) -> Identity:
     if access.caller.agent:
         raise Refusal(403, "an agent cannot do this: use the operator's own token")
     return await _caller(access)
+
+
+async def person_of(connection: HTTPConnection) -> Identity:
+    """For a route that needs a token only in some cases."""
+    return await _person(await _access(connection))
+
+
+async def _operator(access: _Access) -> Identity:
+    if access.caller.seat:
+        raise Refusal(403, "only the engagement's owner can do this")
+    return await _person(access)
 
 
 async def _administrator(access: _Access) -> Identity:
@@ -115,7 +126,9 @@ Bearer = Annotated[Identity, Depends(_bearer)]
 Reader = Annotated[Identity, Depends(_reader)]
 """The operator or an agent. A narrow one only if the path names its engagement."""
 Caller = Annotated[Identity, Depends(_caller)]
+Person = Annotated[Identity, Depends(_person)]
 Operator = Annotated[Identity, Depends(_operator)]
+"""A person, and if the path names an engagement, its owner."""
 Administrator = Annotated[Identity, Depends(_administrator)]
 
 
@@ -127,6 +140,15 @@ class Visit:
     name: str
     """As the record spells it, or until then as the path does."""
     engagement_id: int | None
+
+    @property
+    def owner(self) -> str:
+        return self.caller.seat.owner if self.caller.seat else self.caller.operator
+
+    @property
+    def called(self) -> str:
+        """The caller's own name for it."""
+        return self.caller.seat.called if self.caller.seat else self.name
 
 
 async def _visit(name: Annotated[Name, Path()], access: _Access) -> Visit:
@@ -151,7 +173,9 @@ CheckedVisit = Annotated[Visit, Depends(_in_same_record)]
 async def _viewer(visit: CheckedVisit, context: Context) -> Viewer:
     caller = visit.caller
     today = await engagements.today(context.pool, caller.operator)
-    return Viewer(visit.engagement_id or UNOPENED, today, bool(caller.agent), caller.narrow)
+    viewer = Viewer(visit.engagement_id or UNOPENED, today, bool(caller.agent), caller.narrow)
+    seat = caller.seat
+    return viewer._replace(joined=seat.joined, called=seat.called) if seat else viewer
 
 
 Viewing = Annotated[Viewer, Depends(_viewer)]

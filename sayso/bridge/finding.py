@@ -8,7 +8,9 @@ from fastapi import APIRouter, Path, Query, Request
 from sayso.bridge.context import (
     CheckedVisit,
     Context,
+    EngagementId,
     Parts,
+    Person,
     ReadableId,
     Refusal,
     Viewing,
@@ -41,6 +43,10 @@ class Searched(Frozen):
     """How many further notes answer. `skip` goes on to them."""
 
 
+class Unfiled(Frozen):
+    groups: list[tuple[Sourced, ...]]
+
+
 class RelatedNotes(Frozen):
     related: tuple[Related, ...]
 
@@ -59,7 +65,9 @@ async def search(
 ) -> Searched:
     """The saved notes that answer a question, and those that are only near it."""
     question = Recall(query=q, skip=skip)
-    found = await context.search.find(viewer.engagement_id, question, visit.caller.operator)
+    found = await context.search.find(
+        viewer.engagement_id, question, visit.owner, reader=viewer.kind
+    )
     notes = await _saved(context, found.refs)
     earlier = set() if viewer.narrow else set(found.earlier) - notes.keys()
     notes |= await items.as_they_were(context.pool, earlier)
@@ -129,6 +137,15 @@ async def related_to_each(
     return RelatedToEach(related=await _related(context, viewer, map(int, numbers.split(","))))
 
 
+@router.get("/unfiled")
+async def unfiled(_: Person, own: EngagementId, viewer: Viewing, context: Context) -> Unfiled:
+    """Groups of saved notes that have no topic, and resemble each other."""
+    groups = await context.search.unfiled(own)
+    saved = await _saved(context, {ref for group in groups for ref in group})
+    seen = (viewer.finds(saved[ref] for ref in group if ref in saved) for group in groups)
+    return Unfiled(groups=[showing.sourced(group) for group in seen if group[1:]])
+
+
 async def _related(
     context: Parts, viewer: Viewer, numbers: Iterable[int]
 ) -> dict[int, tuple[Related, ...]]:
@@ -140,7 +157,7 @@ async def _related(
         for item in map(viewer.sees, named)
         if item.content and item.state in LIVE and not item.grant
     }
-    found = await context.search.related(own, texts)
+    found = await context.search.related(own, texts, reader=viewer.kind)
     saved = await _saved(context, {ref for each in found.values() for ref in each.near})
 
     def near(item: Item) -> Iterable[Related]:

@@ -8,7 +8,8 @@ from typing import Annotated
 from asyncpg import Record
 from fastapi import APIRouter, Query
 
-from sayso.bridge.context import Caller, Context, EngagementId
+from sayso.bridge.context import Context, EngagementId, Visit, Visiting
+from sayso.bridge.hearing import heard, wrote
 from sayso.language.secrets import looks_secret
 from sayso.schemas import limits
 from sayso.schemas.base import ActorKind, Frozen
@@ -40,6 +41,8 @@ class Exchange(Frozen):
     command: str | None = None
     """A command as it was sent."""
     erased: bool
+    overheard: bool = False
+    """Another person's turn: it has no text, and is listed only if it wrote something."""
     actor_kind: ActorKind
     actor_name: str
     received_at: datetime
@@ -55,7 +58,7 @@ class History(Frozen):
 @router.get("/{name}/history")
 async def history(
     context: Context,
-    caller: Caller,
+    visit: Visiting,
     engagement_id: EngagementId,
     before: Seq = None,
     after: Seq = None,
@@ -66,30 +69,35 @@ async def history(
     `next` is the value of the same parameter for the next page. A page of long turns is shorter.
     """
     query = sql("turns", "sayso.bridge").format(order="DESC" if after is None else "ASC")
-    bounds = (after or 0, LAST_SEQ if before is None else before)
-    rows = await context.pool.fetch(query, engagement_id, *bounds, limit, limits.PAGE_BYTES)
+    seat = visit.caller.seat
+    first = max(after or 0, seat.joined - 1 if seat else 0)
+    bounds = first, LAST_SEQ if before is None else before, limit, limits.PAGE_BYTES
+    rows = await context.pool.fetch(query, engagement_id, *bounds, visit.caller.member)
     page, room = [], limits.PAGE_BYTES
-    async with aclosing(
-        _exchanges(context.pool, engagement_id, rows, bool(caller.agent))
-    ) as exchanges:
+    async with aclosing(_exchanges(context.pool, visit, engagement_id, rows)) as exchanges:
         async for exchange in exchanges:
             page.append(exchange)
             if (room := room - len(exchange.model_dump_json().encode())) <= 0:
                 break
     following = page[-1].seq if page and rows[len(page) - 1]["followed"] else None
-    return History(history=sorted(page, key=lambda exchange: exchange.seq), next=following)
+    shown = (each for each in page if not each.overheard or (each.reply and wrote(each.reply)))
+    return History(history=sorted(shown, key=lambda exchange: exchange.seq), next=following)
 
 
 async def _exchanges(
-    db: Database, engagement_id: int, rows: Sequence[Record], for_agent: bool
+    db: Database, visit: Visit, engagement_id: int, rows: Sequence[Record]
 ) -> AsyncGenerator[Exchange]:
+    for_agent = bool(visit.caller.agent)
     for start in range(0, len(rows), REPLIES_AT_ONCE):
         some = rows[start : start + REPLIES_AT_ONCE]
         after = min(row["seq"] for row in some) - 1
         answers = await replies.fetch(db, engagement_id, after, len(some), for_agent=for_agent)
-        by_seq = {reply.seq: reply for reply in answers}
+        by_seq = {reply.seq: heard(reply, visit) for reply in answers}
         for row in some:
             fields = dict(row, reply=by_seq.get(row["seq"]))
+            if row["overheard"]:
+                yield Exchange.model_validate(fields | {"turn_id": "", "text": ""})
+                continue
             if row["form"] == "command" and not row["erased"]:
                 fields |= {"text": read_order(row["text"]).plainly(), "command": row["text"]}
             exchange = Exchange.model_validate(fields)

@@ -6,11 +6,11 @@ from typing import Annotated
 from fastapi import APIRouter, Depends
 from pydantic import Field
 
-from sayso.bridge.callers import NewToken, issue
-from sayso.bridge.context import Bearer, Context, Refusal
+from sayso.bridge.callers import Issuer, NewToken, issue
+from sayso.bridge.context import Bearer, Context, Parts, Refusal
 from sayso.paths import proof_file
 from sayso.schemas.base import Frozen
-from sayso.schemas.turns import Id
+from sayso.schemas.turns import Id, Name
 from sayso.servers import passwords
 from sayso.servers.terminal import refresh_contact
 from sayso.store import lock
@@ -29,6 +29,8 @@ class NewPassphrase(Frozen):
 
 
 class Unlock(NewPassphrase):
+    name: Name | None = None
+    """Whose passphrase it is. Default: the owner of the data folder."""
     proof: Id | None = None
     """To choose the first passphrase: names a file that the caller made in the data folder."""
 
@@ -54,25 +56,36 @@ async def lock_folder(_: Owner, context: Context) -> None:
 
 
 @router.put("/passphrase", status_code=204)
-async def set_passphrase(body: NewPassphrase, owner: Owner, context: Context) -> None:
-    """Locks the folder. If it replaces a passphrase, the owner's other sign-ins end."""
-    by = Identity(owner.id, context.settings.operator, None)
+async def set_passphrase(body: NewPassphrase, caller: Issuer, context: Context) -> None:
+    """The caller's own. If it replaces one, their other sign-ins end. The owner's locks."""
+    owner = context.settings.operator
     async with context.pool.acquire() as db:
-        await lock.choose(db, body.passphrase, by)
+        if caller.may_manage(owner):
+            await lock.choose(db, body.passphrase, Identity(caller.id, owner, None))
+        else:
+            await lock.set_passphrase(db, caller.operator, body.passphrase, caller)
     await refresh_contact(context.settings)
 
 
 @router.post("/unlock")
 async def unlock(body: Unlock, context: Context) -> NewToken:
-    """The owner's token, for one terminal command."""
-    settings = context.settings
-    async with context.pool.acquire() as db:
-        if body.proof and proof_file(settings.data_dir, body.proof).exists():
+    """A person's token for the terminal."""
+    settings, operator = context.settings, context.settings.operator
+    if body.proof and proof_file(settings.data_dir, body.proof).exists():
+        async with context.pool.acquire() as db:
             await lock.choose(db, body.passphrase)
-        else:
-            await lock.check(db, body.passphrase)
+    else:
+        operator = await checked(context, body.name, body.passphrase)
     await refresh_contact(settings)
-    return await issue(context, settings.operator, "terminal", TERMINAL_LIFETIME)
+    return await issue(context, operator, "terminal", TERMINAL_LIFETIME)
+
+
+async def checked(context: Parts, name: str | None, passphrase: str) -> str:
+    """The operator whose passphrase it is."""
+    owner = context.settings.operator
+    async with context.pool.acquire() as db:
+        await lock.check(db, passphrase, name if name and name != owner else lock.OWNER)
+    return name or owner
 
 
 @router.get("/lock/password", include_in_schema=False)

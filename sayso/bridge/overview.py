@@ -6,7 +6,16 @@ from contextlib import suppress
 from fastapi import APIRouter, WebSocket
 from pydantic import ConfigDict
 
-from sayso.bridge.context import Caller, Context, EngagementId, Operator, Parts, Refusal, Visiting
+from sayso.bridge.context import (
+    Caller,
+    Context,
+    EngagementId,
+    Operator,
+    Parts,
+    Person,
+    Refusal,
+    Visiting,
+)
 from sayso.bridge.feed import POLL_SECONDS
 from sayso.bridge.sockets import attend
 from sayso.schemas.base import Frozen
@@ -42,7 +51,7 @@ async def list_engagements(context: Context, caller: Caller) -> Engagements:
 
 
 @router.put("/engagements/{name}")
-async def create_engagement(caller: Operator, visit: Visiting, context: Context) -> Engagement:
+async def create_engagement(caller: Person, visit: Visiting, context: Context) -> Engagement:
     """An empty one, unless one has that name or title already."""
     if (found := visit.engagement_id) is None:
         await context.pool.execute(
@@ -81,7 +90,7 @@ async def read_overview(context: Context, caller: Operator) -> Overview:
         stamps = await db.fetch(sql("stamps", "sayso.bridge"), caller.operator)
         newest = await db.fetchrow(sql("newest_proposal", "sayso.bridge"), caller.operator)
     return Overview(
-        waiting=sum(engagement.held for engagement in listed),
+        waiting=sum(engagement.waiting for engagement in listed),
         engagements=tuple(listed),
         proposal=Proposal(**newest) if newest else None,
         **stamps[0],

@@ -13,7 +13,7 @@ from fastapi import APIRouter, Query
 from sayso.bridge import repeats
 from sayso.bridge.context import Context, Operator
 from sayso.schemas import limits
-from sayso.schemas.base import Card, Frozen
+from sayso.schemas.base import Card, Frozen, Role
 from sayso.schemas.replies import Sourced, mark_of
 from sayso.schemas.turns import Name, Source
 from sayso.store import engagements
@@ -33,6 +33,8 @@ Number = Annotated[int, Query(ge=0, le=limits.LARGEST_NUMBER)]
 class Draft(Card):
     engagement: str
     title: str | None
+    role: Role
+    """The caller's there. A contributor can only change or discard it."""
     said_at: datetime
     mark: str | None
     group: str
@@ -91,7 +93,9 @@ async def review(
     in_order = ((index, group) for group in groups for index in group)
     places = await asyncio.to_thread(list, islice(in_order, skipped, skipped + limit))
     keys = [rows[index][:2] for index, _ in places]
-    found = await pool.fetch(_query("drafts"), [key[0] for key in keys], [key[1] for key in keys])
+    found = await pool.fetch(
+        _query("drafts"), *([key[at] for key in keys] for at in (0, 1)), caller.operator
+    )
     by_key = {(row["engagement_id"], row["number"]): row for row in found}
 
     drafts, room = [], limits.PAGE_BYTES
@@ -141,6 +145,7 @@ def _draft(row: Record, first: Record, group_size: int) -> Draft:
         **dict(card_from(row)),
         engagement=row["engagement"],
         title=row["title"],
+        role=row["role"],
         said_at=row["said_at"],
         mark=row["link"] and mark_of(row["applied"], row["link"].hex()),
         group=f"{first['engagement_id']}-{first['number']}",

@@ -6,8 +6,8 @@ from typing import Any, Literal
 from fastapi import APIRouter, Request, Response
 
 from sayso.bridge.callers import Issuer, operator_for
-from sayso.bridge.context import Caller, Context, Refusal, cookie_name
-from sayso.bridge.lock import Passphrase
+from sayso.bridge.context import Caller, Context, Parts, Refusal, cookie_name
+from sayso.bridge.lock import Passphrase, checked
 from sayso.schemas.base import Frozen
 from sayso.schemas.turns import Id, Name
 from sayso.settings import Settings
@@ -25,6 +25,8 @@ COOKIE_LIFETIME = timedelta(days=400)
 class Credential(Frozen):
     code: Id | None = None
     passphrase: Passphrase | None = None
+    name: Name | None = None
+    """Whose passphrase it is. Default: the owner of the data folder."""
 
 
 class SignIn(Frozen):
@@ -48,10 +50,10 @@ class SignInLink(Frozen):
     url: str
 
 
-async def new_link(db: Database, operator: str, base_url: str) -> str:
+async def new_link(db: Database, operator: str, base: str) -> str:
     code = await tokens.create(db, operator, purpose="code", lifetime=LINK_LIFETIME)
     # In the fragment, which a browser sends to no server and so to no log.
-    return f"{base_url.rstrip('/')}/#code={code}"
+    return f"{base.rstrip('/')}/#code={code}"
 
 
 @router.post("/sign-in-links")
@@ -60,8 +62,8 @@ async def make_link(
 ) -> SignInLink:
     """A link that signs one browser in as the caller, or for an administrator as `operator`."""
     operator = operator_for(issuer, wanted.operator if wanted else None)
-    base_url = _base_url(request, context.settings)
-    return SignInLink(url=await new_link(context.pool, operator, base_url))
+    base = base_url(request, context.settings)
+    return SignInLink(url=await new_link(context.pool, operator, base))
 
 
 @router.get("/sign-in")
@@ -80,24 +82,32 @@ async def read_sign_in(request: Request, context: Context) -> SignIn:
 
 @router.post("/sign-in", status_code=204)
 async def sign_in(body: Credential, request: Request, response: Response, context: Context) -> None:
-    """Gives the cookie, and ends the browser's former sign-in. The passphrase is the owner's."""
+    """Gives the cookie, and ends the browser's former sign-in."""
     if (body.code is None) == (body.passphrase is None):
         raise Refusal(422, "send either a code or a passphrase")
     if body.passphrase is not None:
-        async with context.pool.acquire() as db:
-            await lock.check(db, body.passphrase)
-    former = await tokens.identify(context.pool, request.cookies.get(cookie_name(request), ""))
-    async with context.pool.acquire() as db, db.transaction():
-        operator = await tokens.redeem(db, body.code) if body.code else context.settings.operator
-        if operator is None:
-            spent = await tokens.ending(db, body.code or "")
-            if former and spent and former.operator == spent.operator:
-                return  # the link leads where this browser is already
-            raise Refusal(401, "That link has been used or has expired.")
-        token = await tokens.create(db, operator, purpose="browser", lifetime=SIGN_IN_LIFETIME)
-        if former:
-            await tokens.revoke(db, former.id)
-    if former:
+        operator = await checked(context, body.name, body.passphrase)
+    elif found := await tokens.redeem(context.pool, body.code or ""):
+        operator = found
+    else:
+        former = await _former(request, context)
+        spent = await tokens.ending(context.pool, body.code or "")
+        if former and spent and former.operator == spent.operator:
+            return  # the link leads where this browser is already
+        raise Refusal(401, "That link has been used or has expired.")
+    await give_cookie(operator, request, response, context)
+
+
+async def _former(request: Request, context: Parts) -> tokens.Identity | None:
+    return await tokens.identify(context.pool, request.cookies.get(cookie_name(request), ""))
+
+
+async def give_cookie(operator: str, request: Request, response: Response, context: Parts) -> None:
+    token = await tokens.create(
+        context.pool, operator, purpose="browser", lifetime=SIGN_IN_LIFETIME
+    )
+    if former := await _former(request, context):
+        await tokens.revoke(context.pool, former.id)
         context.feed.dismiss(former.id)
     response.set_cookie(
         value=token,
@@ -116,13 +126,13 @@ async def sign_out(request: Request, response: Response, context: Context, calle
     response.delete_cookie(**_cookie(request, context.settings))
 
 
-def _base_url(request: Request, settings: Settings) -> str:
+def base_url(request: Request, settings: Settings) -> str:
     return settings.public_url or str(request.base_url)
 
 
 def _cookie(request: Request, settings: Settings) -> dict[str, Any]:
     # Behind a proxy that ends TLS, only the browser's Origin or the setting says https.
-    origin = request.headers.get("Origin") or _base_url(request, settings)
+    origin = request.headers.get("Origin") or base_url(request, settings)
     return {
         "key": cookie_name(request),
         "httponly": True,

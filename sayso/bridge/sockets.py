@@ -14,6 +14,7 @@ from fastapi import APIRouter, Query, WebSocket, WebSocketDisconnect
 from sayso.bridge.context import Context, Followed, Parts, Refusal, Visit, Visiting
 from sayso.bridge.errors import other_record
 from sayso.bridge.follower import Follower
+from sayso.bridge.hearing import Removed, frame_for
 from sayso.bridge.intake import Pending
 from sayso.bridge.submitting import check_receipt, check_room, read_turn
 from sayso.schemas.replies import Accepted, Hello
@@ -48,13 +49,15 @@ async def converse(
         await socket.send_text(other_record().error.model_dump_json())
         await socket.close(POLICY_VIOLATION, "this is another record")
         return
-    start, latest = await replies.extent(pool, visit.caller.operator, visit.name)
+    start, latest = await replies.extent(pool, visit.owner, visit.name)
     after = start if after_seq is None or visit.caller.narrow else after_seq
+    if seat := visit.caller.seat:  # nothing from before they joined, and no way past a removal
+        after = min(max(after, seat.joined - 1), start)
     reached = await engagements.mark_at(pool, visit.engagement_id, after) if after else None
     hello = Hello(seq=after, latest=latest, mark=reached, now=datetime.now(UTC))
     follower = Follower(pool, visit, after)
     follower.reaches(latest)
-    with context.feed.listen(visit.caller.operator, visit.name, follower):
+    with context.feed.listen(visit.owner, visit.name, follower):
         await socket.accept()
         await _Conversation(socket, context, visit, follower).run(hello)
 
@@ -73,6 +76,8 @@ async def attend(
     error = done.pop().exception()
     if dismissed.is_set():
         await _close(socket, POLICY_VIOLATION, "the token no longer holds")
+    elif isinstance(error, Removed):
+        await _close(socket, POLICY_VIOLATION, "you are no longer a member")
     elif error and is_outage(error):
         await _close(socket, TRY_AGAIN_LATER, "the database is away")
     elif error and not isinstance(error, WebSocketDisconnect):
@@ -146,7 +151,7 @@ class _Conversation:
     def _submit(self, turn: Turn) -> None:
         previous = self._pending[-1] if self._pending else None
         again = any(pending.turn_id == turn.turn_id for pending in self._pending)
-        pending = self._parts.intake.submit(self._visit.caller, self._visit.name, turn, previous)
+        pending = self._parts.intake.submit(self._visit.caller, self._visit.called, turn, previous)
         # A later turn follows the last new one, not a repeat of an earlier one.
         self._pending.insert(0 if again else len(self._pending), pending)
         pending.receipt.add_done_callback(partial(self._acknowledge, pending))
@@ -175,4 +180,5 @@ class _Conversation:
                 await self._socket.send_text(frame)
                 self._room.release()
             for frame in due:
-                await self._socket.send_text(frame)
+                if given := frame_for(frame, self._visit):
+                    await self._socket.send_text(given)

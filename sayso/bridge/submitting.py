@@ -8,6 +8,7 @@ from pydantic_core import from_json
 from sayso.bridge.context import Parts, Refusal
 from sayso.bridge.errors import other_record
 from sayso.schemas import limits
+from sayso.schemas.orders import read_order
 from sayso.schemas.problems import explain
 from sayso.schemas.turns import Id, Receipt, Turn
 from sayso.store.tokens import Identity
@@ -27,9 +28,12 @@ def read_turn(body: bytes) -> Turn:
     if len(body) > limits.BODY_BYTES:
         raise too_large(_turn_id(body))
     try:
-        return Turn.model_validate_json(body)
+        turn = Turn.model_validate_json(body)
     except ValidationError as error:
         raise Refusal(422, explain(error), turn_id=_turn_id(body)) from None
+    if turn.form == "command" and read_order(turn.text).called:
+        raise Refusal(422, "someone joins only by accepting an invitation", turn_id=turn.turn_id)
+    return turn
 
 
 def check_room(parts: Parts, caller: Identity, turn: Turn) -> None:

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Request, Response
 
 from sayso.bridge.context import Context, Followed, Parts, Refusal, Visit, Visiting
 from sayso.bridge.follower import stored_frames
+from sayso.bridge.hearing import heard
 from sayso.bridge.submitting import check_receipt, check_room, read_turn
 from sayso.schemas.replies import Reply, Working
 from sayso.schemas.turns import Turn
@@ -64,9 +65,9 @@ async def answer(turn: Turn, visit: Visit, context: Parts) -> Response:
     check_room(context, visit.caller, turn)
     waiter = _Waiter(visit, turn.turn_id)
     receipt = None
-    with context.feed.listen(visit.caller.operator, visit.name, waiter), suppress(TimeoutError):
+    with context.feed.listen(visit.owner, visit.name, waiter), suppress(TimeoutError):
         async with asyncio.timeout(context.settings.reply_wait_seconds):
-            receipt = await context.intake.submit(visit.caller, visit.name, turn).receipt
+            receipt = await context.intake.submit(visit.caller, visit.called, turn).receipt
             check_receipt(receipt, turn.turn_id)
             if receipt.status == "repeat":
                 waiter.news.set()
@@ -75,7 +76,10 @@ async def answer(turn: Turn, visit: Visit, context: Parts) -> Response:
                 waiter.news.clear()
                 before = receipt.seq - 1
                 if found := waiter.frames or await stored_frames(context.pool, visit, before, 1):
-                    return Response(found[0], media_type="application/json")
+                    frame = found[0]
+                    if visit.caller.seat:
+                        frame = heard(Reply.model_validate_json(frame), visit).model_dump_json()
+                    return Response(frame, media_type="application/json")
     if receipt is None:
         message = "the turn is not yet known to be recorded; send it again with the same turn_id"
         raise Refusal(503, message, turn_id=turn.turn_id, retry_after=1)

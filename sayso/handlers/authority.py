@@ -1,9 +1,10 @@
 """Who may do what."""
 
 from sayso.handlers.state import State
-from sayso.schemas.base import Capability
+from sayso.schemas.base import Capability, Role
+from sayso.schemas.members import at_least
 from sayso.schemas.records import Item, Ref
-from sayso.schemas.results import DRAFTS_WAITING, Refused
+from sayso.schemas.results import DRAFTS_WAITING, Reason, Refused
 
 
 def live_grants(state: State) -> list[Item]:
@@ -33,9 +34,35 @@ def acts_unasked(grant: Item) -> bool:
 
 def may_propose(state: State) -> Ref | Refused | None:
     """The grant under which an agent holds a draft, or why it may not. A human needs none."""
+    if not at_least(state.speaker.role, "contributor"):
+        return beyond(state.speaker.role)
     if state.speaker.kind == "human":
         return None
     grant = grant_for(state, "take_notes")
     if grant is None:
         return Refused(reason="no_authority")
     return grant.ref if state.waiting < DRAFTS_WAITING else Refused(reason="too_many_waiting")
+
+
+def may_write(role: Role | None, member: str | None, before: Item | None, after: Item) -> bool:
+    """Whether a person in this role may append this version. The audit asks the same."""
+    if role == "owner":
+        return True
+    if before is None:
+        return at_least(role, "contributor") and not after.about_me
+    # What reaches beyond this engagement, or opens it to agents, is the owner's alone.
+    reach = after.everywhere or before.everywhere or after.about_me != before.about_me
+    own_draft = before.author == member and {before.state, after.state} <= {"held", "discarded"}
+    if reach or after.state == "erased" or after.cleared > before.cleared:
+        return False
+    return at_least(role, "contributor") if own_draft else role == "editor" and not after.grant
+
+
+def beyond(role: Role | None) -> Refused:
+    """The refusal of what a role may not do."""
+    reasons: dict[Role | None, Reason] = {
+        "reader": "as_reader",
+        "contributor": "as_contributor",
+        "editor": "as_editor",
+    }
+    return Refused(reason=reasons.get(role, "not_a_member"))

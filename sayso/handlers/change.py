@@ -5,7 +5,7 @@ from datetime import date, datetime
 from typing import Any
 
 from sayso.handlers.choosing import choose
-from sayso.handlers.questions import aimed_at, ask
+from sayso.handlers.questions import aimed_at, ask, by_number
 from sayso.handlers.state import Decision, State, say
 from sayso.handlers.targets import LIVE, refusal
 from sayso.handlers.writes import amend, read_from
@@ -15,7 +15,7 @@ from sayso.language.likeness import fits
 from sayso.schemas import limits
 from sayso.schemas.base import Grant, QuestionKind
 from sayso.schemas.findings import Described
-from sayso.schemas.intents import Change, Edit, Replace, Target
+from sayso.schemas.intents import Change, Edit, ProposeRevision, Replace, Target
 from sayso.schemas.records import Item
 from sayso.schemas.results import Reason, Refused
 from sayso.schemas.steps import Question
@@ -129,6 +129,9 @@ def _objection(item: Item, text: str) -> Decision | None:
 
 
 def _propose(state: State, item: Item, text: str, now: datetime) -> Decision:
+    if item.state == "committed" and not state.speaker.decides:
+        proposal = ProposeRevision(target=by_number([item]), text=text)
+        return _objection(item, text) or Decision(then=(proposal,))
     kind: QuestionKind = "supersede" if item.state == "committed" else "reading"
     answer = exactly(item, text, confirmed=True)
     return _objection(item, text) or ask(

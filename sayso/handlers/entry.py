@@ -7,6 +7,7 @@ from typing import Generic, TypeVar
 
 from sayso.handlers.needs import Needs, no_search
 from sayso.handlers.state import Decision, State
+from sayso.schemas.base import Role
 from sayso.schemas.findings import Quest
 
 C = TypeVar("C")
@@ -23,5 +24,7 @@ class Entry(Generic[C]):
     _: KW_ONLY
     agents: bool = False
     """Whether an agent may use it. No grant opens one that says no."""
+    role: Role = "contributor"
+    """The least role that may use it. `authority.may_write` then checks each write."""
     writes: bool = True
     """If not, a doubtful reading of it is run without a question."""

@@ -128,8 +128,7 @@ def _note(state: State, command: Hold, authority: Ref | None, now: datetime) -> 
         now,
         authority=authority,
         unasked=command.in_passing,
-        # An agent's "I" is not the operator.
-        about_me=command.verb == "remember_about_me" and state.speaker.kind == "human",
+        about_me=command.verb == "remember_about_me" and state.speaker.is_the_owner,
         outdates=outdated and outdated.number,
         **filing if topic else {},
     )
@@ -139,6 +138,7 @@ def _note(state: State, command: Hold, authority: Ref | None, now: datetime) -> 
         unasked=command.in_passing,
         related=showing.related(state, state.near),
         rewords=reworded.card if reworded else None,
+        waits=not state.speaker.decides,
         machine_credential=bool(writes.keys([write.item])),
     )
     return Decision((event,), (write,))

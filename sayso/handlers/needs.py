@@ -45,6 +45,7 @@ class Needs:
     copies_of: list[int] = field(default_factory=list)
     """The other items that hold the words of these."""
     every_item: bool = False
+    members: bool = False
     topics: bool = False
     filed_under: str | None = None
     """The first ITEMS_WRITTEN notes of this topic, and one more."""

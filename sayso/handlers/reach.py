@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from sayso.handlers.state import State
 from sayso.language.secrets import looks_secret
 from sayso.schemas.records import NO_WORDS, Item
+from sayso.schemas.steps import Focus
 
 
 def is_secret(item: Item) -> bool:
@@ -20,8 +21,25 @@ class Viewer(NamedTuple):
     today: str
     agent: bool = False
     narrow: bool = False
+    joined: int = 0
+    """For a member, the seq of the turn that let them in."""
+    called: str | None = None
+    """A member's name for the engagement, if cards should have that."""
+
+    @property
+    def kind(self) -> Literal["owner", "agent", "narrow"]:
+        return "narrow" if self.narrow else "agent" if self.agent else "owner"
+
+    def knows_of(self, item: Item) -> bool:
+        """A member knows nothing of the owner's other engagements, or of drafts that were
+        discarded before they joined."""
+        if item.engagement_id != self.engagement_id:
+            return not self.joined and (item.everywhere or bool(item.grant) or not self.narrow)
+        return item.state != "discarded" or item.seq >= self.joined
 
     def sees(self, item: Item) -> Item:
+        if self.called:
+            item = item._replace(engagement=self.called)
         if item.until and item.until < self.today:
             item = item._replace(lapsed=True)
         if self.narrow and item.engagement_id != self.engagement_id:
@@ -42,8 +60,7 @@ class Viewer(NamedTuple):
             seen = self.sees(item)
             if by := [i.number for i in outdating if i.outdates == item.number and not foreign]:
                 seen = seen._replace(outdated_by=tuple(sorted(by)))
-            personal = self.narrow and foreign and not item.everywhere
-            if not (personal or (self.agent and seen.secret)):
+            if self.knows_of(item) and not (self.agent and seen.secret):
                 found.append(seen)
         return tuple(found)
 
@@ -52,15 +69,18 @@ def as_seen(state: State) -> State:
     """The state that a handler decides on: it cannot tell an agent what it is not given."""
     speaker = state.speaker
     agent = speaker.kind == "agent"
-    if not (agent or state.found or state.near or any(i.until for i in state.items.values())):
+    lapsing = (item.until for item in state.items.values())
+    if speaker.is_the_owner and not (state.found or state.near or any(lapsing)):
         return state
-    viewer = Viewer(state.engagement_id, state.today, agent, speaker.narrow)
+    if speaker.role is None:
+        return replace(state, items={}, foreign_grants=(), found=(), near=(), focus=Focus())
+    viewer = Viewer(state.engagement_id, state.today, agent, speaker.narrow, speaker.joined)
     found = viewer.finds(state.found, state.items.values())
     total = state.findings.total - len(state.found) + len(found)
     return replace(
         state,
-        items={number: viewer.sees(item) for number, item in state.items.items()},
-        foreign_grants=tuple(map(viewer.sees, state.foreign_grants)),
+        items={n: viewer.sees(item) for n, item in state.items.items() if viewer.knows_of(item)},
+        foreign_grants=tuple(map(viewer.sees, filter(viewer.knows_of, state.foreign_grants))),
         found=found,
         near=viewer.finds(state.near, state.items.values()),
         findings=state.findings.model_copy(update={"total": total}),

@@ -3,13 +3,14 @@
 from datetime import datetime
 
 from sayso.handlers.choosing import choose
-from sayso.handlers.questions import aimed_at, ask
-from sayso.handlers.state import Decision, State
+from sayso.handlers.questions import aimed_at, ask, by_number
+from sayso.handlers.state import Decision, State, say
 from sayso.handlers.targets import LIVE
 from sayso.handlers.writes import settle, withdraw
 from sayso.schemas import limits
-from sayso.schemas.intents import Remove
+from sayso.schemas.intents import ProposeRevision, Remove
 from sayso.schemas.records import Item
+from sayso.schemas.results import Refused
 
 
 def decide(state: State, command: Remove, now: datetime) -> Decision:
@@ -18,8 +19,13 @@ def decide(state: State, command: Remove, now: datetime) -> Decision:
     notes = [item for item in saved if not item.grant]
     decision = settle(state, [item for item in items if item.state == "held"], "discarded")
     decision += withdraw(state, [item for item in saved if item.grant])
-    if command.confirmed:
-        reason = command.reason and command.reason[: limits.SOURCE_CHARS]
+    reason = command.reason and command.reason[: limits.SOURCE_CHARS]
+    if not state.speaker.decides:
+        if len(notes) > limits.NUMBERS_LISTED:
+            return say(Refused(reason="too_many"))
+        proposals = (ProposeRevision(target=by_number([note]), reason=reason) for note in notes)
+        decision += Decision(then=tuple(proposals))
+    elif command.confirmed:
         decision += settle(state, notes, "retracted", reason=reason)
     elif notes:
         notes = _asked_in_this_turn(state) + notes

@@ -56,5 +56,6 @@ def changes(findings: Findings, items: Iterable[Item]) -> tuple[Change, ...]:
             if was in findings.near or note.state != "committed":
                 kind = "changed" if note.state == "committed" else "ended"
             before = seen[was].content if kind == "changed" and was in seen else None
-            found.append(Change(kind=kind, note=shown_as(Sourced, note), before=before, at=at))
+            card = shown_as(Sourced, note)
+            found.append(Change(kind=kind, note=card, before=before, at=at, by=note.changed_by))
     return tuple(found)

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
+from sayso.schemas.base import Role
 from sayso.schemas.findings import Findings
 from sayso.schemas.intents import Command
 from sayso.schemas.records import Brief, Item, Marks, Write
@@ -23,6 +24,19 @@ class Speaker(NamedTuple):
     """An agent whose token is for this engagement alone."""
     time_zone: str = "UTC"
     source: str | None = None
+    member: str | None = None
+    """Who speaks, or whose agent does, if that is not the owner."""
+    role: Role | None = "owner"
+    """None for someone who was removed while their turn waited."""
+    joined: int = 0
+
+    @property
+    def is_the_owner(self) -> bool:
+        return self.kind == "human" and self.member is None
+
+    @property
+    def decides(self) -> bool:
+        return self.kind == "human" and self.role in ("editor", "owner")
 
     def has_seen(self, seq: int) -> bool:
         return self.seen_seq is None or seq <= self.seen_seq
@@ -47,6 +61,7 @@ class State:
     marks: Callable[[str], Marks]
     today: str
     """The speaker's day, in ISO form."""
+    owner: str = ""
     words: str = ""
     """What a person said, if the turn is speech and this command is the last of it."""
     last_number: int = 0
@@ -72,6 +87,7 @@ class State:
     """How many there are, as far as they were counted."""
     waiting: int = 0
     """How many drafts the speaker, an agent, has waiting here."""
+    members: Mapping[str, Role] = field(default_factory=dict)
     topics: tuple[TopicCount, ...] = ()
     moments: Mapping[int, tuple[Moment, ...]] = field(default_factory=dict)
     touches: tuple[Touch, ...] = ()

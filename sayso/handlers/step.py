@@ -6,8 +6,8 @@ from datetime import datetime
 from typing import NamedTuple
 
 from sayso.handlers import focus
-from sayso.handlers.authority import grant_for
-from sayso.handlers.choosing import continues
+from sayso.handlers.authority import beyond, grant_for, may_write
+from sayso.handlers.choosing import ALREADY, continues
 from sayso.handlers.hidden import cleaned
 from sayso.handlers.needs import Needs
 from sayso.handlers.reach import as_seen
@@ -16,10 +16,12 @@ from sayso.handlers.verbs import ENTRIES
 from sayso.schemas import limits
 from sayso.schemas.base import Outcome
 from sayso.schemas.intents import Change, Command, ConfirmReading, Hold, Render
+from sayso.schemas.members import at_least
 from sayso.schemas.records import Brief, Item, Write
 from sayso.schemas.results import Divided, Event, Failed, HiddenText, Refused
 from sayso.schemas.steps import Focus
 
+_OVERTAKEN = {"stale", "moved", "moved_since", "changed_unseen", *ALREADY.values()}
 _WORST_ESCAPE = 6
 _CARD_CHARS = 1_200
 """More than the rest of a card takes, when its text mentions no day."""
@@ -56,11 +58,14 @@ def decide(state: State, commands: Sequence[Command], now: datetime) -> Verdict:
     entry = ENTRIES[command.verb]
     if not entry.agents and state.speaker.kind != "human":
         return _conclude(state, say(Refused(reason="not_human")), later, now)
+    if not at_least(state.speaker.role, entry.role):
+        return _conclude(state, say(beyond(state.speaker.role)), later, now)
 
-    decision = _without_hidden_text(state, command, now)
+    decision = _within_role(state, _without_hidden_text(state, command, now))
     remaining = [*decision.then, *later]
     fact = vars(command).get("passing_fact")  # a model's getattr is slow to miss
-    if fact and state.speaker.kind == "human" and grant_for(state, "take_notes"):
+    person = state.speaker.kind == "human" and state.speaker.role != "reader"
+    if fact and person and grant_for(state, "take_notes"):
         remaining.insert(0, Hold(text=fact, in_passing=True))
     if _changes_memory(state, decision.writes) and grant_for(state, "render"):
         # Last, and once: a brief is of memory as the whole turn leaves it.
@@ -73,6 +78,24 @@ def decide(state: State, commands: Sequence[Command], now: datetime) -> Verdict:
 def fail(state: State, now: datetime) -> Verdict:
     """Ends the turn here. Its earlier steps stand, and the reply still reports them."""
     return _conclude(as_seen(state), say(Failed()), (), now)
+
+
+def _within_role(state: State, decision: Decision) -> Decision:
+    """Refuses it whole if any write is beyond the speaker, and names who got to an item first."""
+    role, member = state.speaker.role, state.speaker.member
+    for write in decision.writes if member else ():
+        if not may_write(role, member, state.items.get(write.item.number), write.item):
+            return say(beyond(role))
+
+    def with_names(event: Event) -> Event:
+        if event.type != "refused" or event.reason not in _OVERTAKEN:
+            return event
+        people = {state.items[n].changed_by for n in event.numbers if n in state.items} - {member}
+        return event.model_copy(update={"by": tuple(sorted(p or state.owner for p in people))})
+
+    if any(event.type == "refused" for event in decision.events):
+        return replace(decision, events=tuple(map(with_names, decision.events)))
+    return decision
 
 
 def _without_hidden_text(state: State, command: Command, now: datetime) -> Decision:

@@ -77,13 +77,14 @@ def changes(event: r.ChangesListed, result: r.Result) -> Words:
     yield "What changed in your saved notes:" if event.changes else "Nothing saved changed then."
     for change in event.changes:
         note, when = change.note, f"{change.kind} {day(change.at, result)}"
+        when += f" by {change.by or result.operator}" if change.by or result.member else ""
         what = excerpt(note.content)
         if change.before:
             what = f"{excerpt(change.before)} → {what}"
         why = f": {excerpt(note.reason)}" if note.reason else ""
         ended = change.kind == "ended"
         part = ChangePart(
-            label=f"{when.title()}{why}",
+            label=f"{when[0].upper()}{when[1:]}{why}",
             number=note.display_number,
             engagement=note.engagement,
             before=note.content if ended else change.before,

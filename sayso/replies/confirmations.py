@@ -38,7 +38,7 @@ def held(event: r.Held, result: r.Result) -> Words:
         lines += [f"New: {quoted(card.content)}", *_traits(card)] * (not card.retracts)
         lines += [f"Reason: {excerpt(card.reason)}"] if card.reason else []
         yield Drawn(lines, claim)
-        yield f"Nothing changes unless the operator commits {number}."
+        yield f"Nothing changes unless {_decider(result)} commits {number}."
         return
     yield Drawn([f"Held {number}: {quoted(card.content)}", *_traits(card)], claim)
     if card.about_me:
@@ -53,10 +53,14 @@ def held(event: r.Held, result: r.Result) -> Words:
     if twin := event.rewords:
         yield f"It says much the same as held {twin.display_number}: {excerpt(twin.content)}"
     yield _neighbours(event, result)
-    if still_held and card.proposed_by and not event.unasked:
-        yield "It is not saved unless the operator commits it."
+    if still_held and event.waits:
+        yield f"It is not saved unless {_decider(result)} commits it."
     elif still_held:
         yield spoken(f"Say “commit {number}” to save it.")
+
+
+def _decider(result: r.Result) -> str:
+    return "the owner or an editor" if result.member else "the operator"
 
 
 def _neighbours(event: r.Held, result: r.Result) -> Drawn:
@@ -66,7 +70,7 @@ def _neighbours(event: r.Held, result: r.Result) -> Drawn:
         lines = [sourced_line(note, result, whole=False) for note in near]
         return pieces.notes("related", "Related, already saved:", near, lines)
     lines = [f"It may outdate saved note {label(old, result)}: {excerpt(old.content)}"]
-    if not event.card.proposed_by and old.engagement == result.engagement:
+    if not event.waits and old.engagement == result.engagement:
         lines.append(f"Say “replace {old.display_number} with it” to put it there instead.")
     return Drawn(lines, pieces.notes("related", "It may outdate:", [old], ()).parts)
 
@@ -199,3 +203,11 @@ def rendered(event: r.Rendered, result: r.Result) -> Words:
     extent = f"the {event.notes} notes saved last" if event.partial else count(event.notes, "note")
     why = ", as your grant allows" if event.unasked else ""
     yield f"I made brief {event.version} from {extent}{why}."
+
+
+def seated(event: r.Seated, result: r.Result) -> Words:
+    role = f"{'an' if event.role == 'editor' else 'a'} {event.role}"
+    if event.role is None:
+        yield f"The member {event.member} is out. What they wrote stays."
+    else:
+        yield f"The member {event.member} {'has joined as' if event.called else 'is now'} {role}."

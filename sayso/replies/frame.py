@@ -9,7 +9,7 @@ from sayso.replies.pieces import Piece
 from sayso.schemas import limits
 from sayso.schemas import results as r
 from sayso.schemas.base import Card, ItemState
-from sayso.schemas.replies import Erasure, ImportCount, Reply, Written
+from sayso.schemas.replies import Erasure, ImportCount, Reply, Seating, Written
 
 WORDING = 1
 """Stored with each reply. Raise it when any result comes to be worded otherwise: replay words a
@@ -35,6 +35,7 @@ def word(result: r.Result) -> Reply:
         held_total=result.held_total,
         written=tuple(_written(events).values()),
         question=result.question,
+        member=result.member,
         **fields,
     )
 
@@ -61,8 +62,10 @@ def _fields(event: r.Event, result: r.Result) -> dict[str, Any]:
         case r.Rendered() | r.BriefShown():
             return {"brief": event.version}
         case r.Erased():
-            what = Erasure(numbers=event.named, turn=event.turn, everything=event.everything)
-            return {"erased": what}
+            how = event.model_dump(include={"turn", "everything", "member"})
+            return {"erased": Erasure(numbers=event.named, **how)}
+        case r.Seated():
+            return {"seated": Seating(name=event.member, role=event.role)}
         case r.Imported():
             return {"imported": ImportCount(held=event.held, known=event.known)}
     return {}
@@ -89,6 +92,7 @@ _SENTENCES: dict[type[r.Happening], Callable[[Any, r.Result], Iterable[Piece]]] 
     r.Revoked: confirmations.revoked,
     r.Rendered: confirmations.rendered,
     r.Imported: confirmations.imported,
+    r.Seated: confirmations.seated,
     r.Erased: lambda event, result: [erasing.erased(event, result)],
     r.Undone: lambda *_: ["That undoes your last change."],
     r.Asked: questions.asked,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sayso.replies.phrases import remaining
 from sayso.schemas.base import Card, ItemState
-from sayso.schemas.replies import NotesPart, Part, Role, Shown, TextPart
+from sayso.schemas.replies import NotesPart, Part, Shown, Shows, TextPart
 
 
 class Drawn(NamedTuple):
@@ -24,7 +24,7 @@ def spoken(*lines: str) -> Drawn:
 
 
 def notes(
-    role: Role,
+    role: Shows,
     heading: str | None,
     cards: Sequence[Card],
     lines: Iterable[str],

@@ -1,12 +1,20 @@
 """Why something was not done, and what to do instead."""
 
-from sayso.replies.phrases import numbers
+from sayso.replies.phrases import numbers, series
 from sayso.replies.quoting import quoted
 from sayso.schemas import limits
 from sayso.schemas.results import DRAFTS_WAITING, Reason, Refused
 
 _WHY: dict[Reason, str] = {
     "not_human": "Only the operator can decide that. An agent may read, and propose under a grant.",
+    "not_a_member": "You are no longer a member here, so nothing was done.",
+    "as_reader": "As a reader you can ask and make briefs, but not write, so nothing changed.",
+    "as_contributor": (
+        "As a contributor you can hold drafts, change your own and propose changes. The owner or"
+        " an editor decides the rest, so nothing changed."
+    ),
+    "as_editor": "Only the owner can do that, so nothing changed.",
+    "no_such_member": "Nobody of that name is a member, so nothing changed.",
     "no_authority": (
         "Nothing was held: no grant lets an agent take notes here. To ask for one, send"
         " “You can take notes”. It is held until the operator commits it."
@@ -95,4 +103,5 @@ def refused(event: Refused) -> str:
         "it_is": "they are" if several else "it is",
     }
     current = [f"  {card.display_number}. {quoted(card.content)}" for card in event.cards]
-    return "\n".join([_WHY[event.reason].format_map(slots), *current])
+    first = f" That was done by {series(event.by)}." if event.by else ""
+    return "\n".join([_WHY[event.reason].format_map(slots) + first, *current])

@@ -50,6 +50,10 @@ _REMARKS = {
         "I can't send or print notes, so nothing changed. “Make a brief” writes them up, and"
         " `sayso export` puts them in a file."
     ),
+    "invite": (
+        "Nothing changed. To share this engagement, the owner makes an invitation: under Members"
+        " on the page, or with `sayso share invite`."
+    ),
     "alarm": "I set no alarms, so nothing changed. I can hold a note with the day in it.",
     "rewrite": (
         "I never reword your notes, so nothing changed. Give the new words with “change 1 to …”."

@@ -40,6 +40,7 @@ Verb = Literal[
     "propose_revision",
     "undo",
     "erase",
+    "set_member",
     "confirm_reading",
     "affirm",
     "decline",
@@ -79,6 +80,9 @@ Outcome = Literal[
 ActorKind = Literal["human", "agent", "companion"]
 Kind = Literal["note", "grant"]
 ItemState = Literal["held", "committed", "discarded", "retracted", "erased"]
+Role = Literal["reader", "contributor", "editor", "owner"]
+"""Each may do all that those before it may."""
+GuestRole = Literal["reader", "contributor", "editor"]
 LeftAs = Literal["replacement", "split", "undo"]
 Capability = Literal["take_notes", "render"]
 Scope = Literal["engagement", "everywhere"]
@@ -116,6 +120,7 @@ Topic = Literal[
     "share",  # send, print, export
     "alarm",  # remind at a time, snooze
     "rewrite",  # translate, summarise, shorten, tidy
+    "invite",  # "let the carer add notes"
     "unsupported",  # any other
     "other",
 ]
@@ -145,7 +150,9 @@ class Card(Frozen):
     version: int
     grant: Grant | None = None
     proposed_by: str | None = None
-    """The agent's name, or "Companion", when the operator did not hold it."""
+    """A member's or an agent's name, or "Companion", when the owner did not hold it."""
+    author: str | None = None
+    """The member who held it, or whose agent did. None for the owner."""
     source: Said | None = None
     dates: tuple[Dated, ...] = ()
     pinned: bool = False

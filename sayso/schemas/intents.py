@@ -9,6 +9,7 @@ from pydantic import Field
 from sayso.schemas.base import (
     Capability,
     Frozen,
+    GuestRole,
     ItemState,
     Said,
     Seq,
@@ -208,7 +209,19 @@ class Erase(Frozen):
     """Erase this exchange, and no target."""
     everything: bool = False
     """Erase the whole engagement, and no target."""
+    member: str | None = None
+    """Erase this member's turns and drafts, and no target."""
     confirmed: bool = False
+
+
+class SetMember(Frozen):
+    """Gives a member a role, or with none takes them out."""
+
+    verb: Literal["set_member"] = "set_member"
+    member: str
+    role: GuestRole | None = None
+    called: str | None = None
+    """Lets them in, with this as their name for the engagement. Only an invitation gives it."""
 
 
 class Affirm(Frozen):
@@ -315,6 +328,7 @@ Command = Annotated[
     | ProposeRevision
     | Undo
     | Erase
+    | SetMember
     | ConfirmReading
     | ListNotes
     | Affirm

@@ -15,7 +15,7 @@ from pydantic import (
 
 from sayso.schemas import intents as i
 from sayso.schemas import limits
-from sayso.schemas.base import Frozen, ItemState, Seq
+from sayso.schemas.base import Frozen, GuestRole, ItemState, Seq
 from sayso.schemas.problems import explain
 
 
@@ -28,7 +28,9 @@ def _storable(text: str) -> str:
 _Count = Annotated[int, Field(strict=True, ge=1, le=limits.LARGEST_NUMBER)]
 _Text = Annotated[str, Field(max_length=limits.TEXT_CHARS), AfterValidator(_storable)]
 _Topic = Annotated[str, Field(max_length=limits.TOPIC_CHARS), AfterValidator(_storable)]
+_Name = Annotated[str, Field(max_length=limits.NAME_CHARS), AfterValidator(_storable)]
 _Reason = Annotated[str, Field(max_length=limits.SOURCE_CHARS), AfterValidator(_storable)]
+_WAYS = ("items", "all", "turn", "everything", "member")
 
 
 class Named(Frozen):
@@ -53,6 +55,9 @@ class Order(Frozen):
     on: bool = True
     turn: Annotated[Seq, Field(ge=1)] | None = None
     everything: bool = False
+    member: _Name | None = None
+    role: GuestRole | None = None
+    called: _Name | None = None
     option: Annotated[int, Field(strict=True, ge=0, lt=100)] | None = None
     states: tuple[ItemState, ...] = Field(("committed",), min_length=1, max_length=5)
 
@@ -66,7 +71,7 @@ class Order(Frozen):
             raise ValueError(f"{self.verb} takes no {min(stray)}")
         if form.items and len(self.items) != form.items:
             raise ValueError(f"{self.verb} takes exactly {form.items} in items")
-        ways = [way for way in ("items", "all", "turn", "everything") if way in form.takes.split()]
+        ways = [way for way in form.takes.split() if way in _WAYS]
         if ways and len(given & set(ways)) != 1:
             raise ValueError(f"{self.verb} needs {' or '.join(ways)}, and only one of them")
         if missing := set(form.needs.split()) - given:
@@ -78,8 +83,6 @@ class Order(Frozen):
 
     def plainly(self) -> str:
         """As a person might have said it, for the conversation."""
-        if self.everything:
-            return "Erase everything here for good"
         numbers = [str(item.number) for item in self.items]
         which = ", ".join(numbers[: limits.NUMBERS_LISTED])
         if (more := len(numbers) - limits.NUMBERS_LISTED) > 0:
@@ -128,6 +131,12 @@ def _proposal(order: Order) -> str:
     if order.text:
         return "Propose changing {which} to “{text}”"
     return "Propose putting {which} under {topic}" if order.topic else "Propose retracting {which}"
+
+
+def _erasure(order: Order) -> str:
+    if order.everything or order.member:
+        return f"Erase everything {'of {member}' if order.member else 'here'} for good"
+    return "Erase turn {turn} for good" if order.turn else "Erase {which} for good"
 
 
 _FORMS = {
@@ -196,9 +205,14 @@ _FORMS = {
         items=1,
     ),
     "erase": _Form(
-        "items turn everything",
-        lambda o: "Erase turn {turn} for good" if o.turn else "Erase {which} for good",
-        lambda o: i.Erase(target=_target(o), turn=o.turn, everything=o.everything),
+        "items turn everything member",
+        _erasure,
+        lambda o: i.Erase(target=_target(o), turn=o.turn, everything=o.everything, member=o.member),
+    ),
+    "set_member": _Form(
+        "member role called",
+        lambda o: "Give {member} the role of {role}" if o.role else "Take {member} out",
+        lambda o: i.SetMember(member=o.member or "", role=o.role, called=o.called),
     ),
     "revoke_delegation": _Form("items", "Revoke {which}", lambda o: i.Revoke(target=_target(o))),
     "history": _Form(

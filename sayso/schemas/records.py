@@ -5,6 +5,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from sayso.schemas.base import ActorKind, Card, Dated, Frozen, Grant, ItemState, Kind, LeftAs, Said
+from sayso.schemas.members import member_of
 
 
 class Ref(NamedTuple):
@@ -32,6 +33,7 @@ class Item(NamedTuple):
     client: str
     said_at: datetime
     proposed_by: str | None = None
+    author: str | None = None
     imported_as: int | None = None
     source: str | None = None
     pinned: bool = False
@@ -65,6 +67,11 @@ class Item(NamedTuple):
     @property
     def kind(self) -> Kind:
         return "grant" if self.grant else "note"
+
+    @property
+    def changed_by(self) -> str | None:
+        """The member whose turn wrote this version. None for the owner."""
+        return member_of(self.client)
 
     @property
     def ref(self) -> Ref:

@@ -15,6 +15,8 @@ EXCERPT_CHARS = 300
 
 # Noncharacters: no name can hold them.
 OPEN, CLOSE = "\ufdd0", "\ufdd1"
+LITERAL_OPEN = f"{OPEN}t0.0.0.0{CLOSE}"
+"""A reference to no row, which stands for the character that opens one."""
 REFERENCE = re.compile(
     rf"{OPEN}(?P<place>[tsvf]\d{{1,18}}\.\d{{1,18}}\.\d{{1,9}})\.(?P<index>\d+)(?P<style>[qedy]?){CLOSE}"
 )

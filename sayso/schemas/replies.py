@@ -5,7 +5,17 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from sayso.schemas.base import Card, Frozen, ItemState, Outcome, QuestionKind, Said, Verb
+from sayso.schemas.base import (
+    Card,
+    Frozen,
+    GuestRole,
+    ItemState,
+    Outcome,
+    QuestionKind,
+    Role,
+    Said,
+    Verb,
+)
 
 
 class Sourced(Card):
@@ -41,6 +51,8 @@ class Change(Frozen):
     note: Sourced
     before: Said | None = None
     at: datetime
+    by: str | None = None
+    """The member who decided it. None for the owner."""
 
 
 class TopicCount(Frozen):
@@ -62,14 +74,14 @@ class TextPart(Frozen):
     text: str
 
 
-Role = Literal[
+Shows = Literal[
     "written", "tray", "drafts", "listed", "recalled", "related", "unsure", "grants", "asked"
 ]
 
 
 class NotesPart(Frozen):
     type: Literal["notes"] = "notes"
-    role: Role
+    role: Shows
     heading: str | None = None
     cards: tuple[Shown, ...] = ()
     numbers: tuple[int, ...] = ()
@@ -95,6 +107,14 @@ class Erasure(Frozen):
     numbers: tuple[int, ...] = ()
     turn: int | None = None
     everything: bool = False
+    member: str | None = None
+
+
+class Seating(Frozen):
+    """Someone joined, got another role or, with none, is no longer a member."""
+
+    name: str
+    role: GuestRole | None = None
 
 
 class Prompt(Frozen):
@@ -160,6 +180,11 @@ class Reply(Frozen):
     """The version of the brief that this turn made."""
     imported: ImportCount | None = None
     erased: Erasure | None = None
+    seated: Seating | None = None
+    member: str | None = None
+    """The member whose turn it was, or whose agent's. None for the owner."""
+    overheard: bool = False
+    """The turn was another person's. This frame has only what it wrote, and the tray."""
     withheld: bool = False
     """It quotes a secret, whose words this reader, an agent, is not given."""
     mark: str | None = None
@@ -209,6 +234,13 @@ class Engagement(Frozen):
     turns: int
     held: int
     active_at: datetime
+    role: Role = "owner"
+    owner: str | None = None
+    """Given for another person's engagement."""
+    members: int = 0
+    """How many it has besides its owner."""
+    waiting: int = 0
+    """The drafts that wait for this person in Review."""
     mark: str | None
 
 

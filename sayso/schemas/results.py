@@ -7,7 +7,17 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import Field
 
 from sayso.schemas import limits
-from sayso.schemas.base import ActorKind, Card, Frozen, ItemState, Outcome, Said, Topic, Verb
+from sayso.schemas.base import (
+    ActorKind,
+    Card,
+    Frozen,
+    GuestRole,
+    ItemState,
+    Outcome,
+    Said,
+    Topic,
+    Verb,
+)
 from sayso.schemas.claims import Act, Claim
 from sayso.schemas.replies import Change, Entry, Prompt, Recollection, Related, Sourced, TopicCount
 
@@ -69,6 +79,8 @@ class Held(Happening):
     rewords: Card | None = None
     """A waiting draft that says much the same."""
     machine_credential: bool = False
+    waits: bool = False
+    """It is for someone else to decide."""
 
     @property
     def claims(self) -> tuple[Claim, ...]:
@@ -175,6 +187,7 @@ class Erased(Several):
     type: Literal["erased"] = "erased"
     turn: int | None = None
     everything: bool = False
+    member: str | None = None
     exchanges: int = 0
     """How many turns lost their text."""
     kept: tuple[Holder, ...] = ()
@@ -278,6 +291,20 @@ class HiddenText(Aside):
     kinds: tuple[str, ...]
 
 
+class Seated(Report):
+    """Someone joined, got another role or, with none, is no longer a member."""
+
+    type: Literal["seated"] = "seated"
+    member: str
+    role: GuestRole | None = None
+    called: str | None = None
+    """Their name for the engagement, when they join."""
+
+    @property
+    def outcome(self) -> Outcome:
+        return "revised"
+
+
 class Repeated(Report):
     type: Literal["repeated"] = "repeated"
     card: Card
@@ -335,6 +362,11 @@ class Closed(Report):
 
 Reason = Literal[
     "not_human",
+    "not_a_member",
+    "as_reader",
+    "as_contributor",
+    "as_editor",
+    "no_such_member",
     "no_authority",
     "out_of_reach",
     "request_waits",
@@ -397,6 +429,8 @@ class Refused(Report):
     reason: Reason
     numbers: tuple[int, ...] = ()
     cards: tuple[Card, ...] = ()
+    by: tuple[str, ...] = ()
+    """The other people who got there first."""
 
     @property
     def outcome(self) -> Outcome:
@@ -540,6 +574,7 @@ Event = Annotated[
     | Flagged
     | Erased
     | Undone
+    | Seated
     | Unsettled
     | HiddenText
     | TopicsListed
@@ -579,5 +614,6 @@ class Result(Frozen):
     held_total: int
     question: Prompt | None = None
     time_zone: str = "UTC"
+    member: str | None = None
     link: str
     """The hash of the turn's final step, in hex. The stored reply is sealed to it."""

@@ -158,6 +158,8 @@ class Submission(Turn):
     agent: Name | None = None
     narrow: bool = False
     """The agent's token is for this engagement alone."""
+    shared: Seq | None = None
+    """With `token_id`: the id of another person's engagement, if that is what the sender means."""
     token_id: Id | None = None
     """The turn is admitted only if this token is live at that moment."""
     after: Id | None = None

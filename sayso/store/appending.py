@@ -10,7 +10,7 @@ from sayso.schemas.intents import Dispatch
 from sayso.schemas.records import Brief, Write
 from sayso.schemas.references import Place
 from sayso.schemas.steps import StepResult
-from sayso.store import chain, codec, results
+from sayso.store import chain, codec, members, results
 from sayso.store.citations import Citations
 from sayso.store.database import Connection
 from sayso.store.items import ITEM_COLUMNS, columns, item_row
@@ -35,6 +35,7 @@ class Batch:
     briefs: list[BriefRow] = field(default_factory=list)
     items: list[dict[str, Any]] = field(default_factory=list)
     clients: list[tuple[int, str, str]] = field(default_factory=list)
+    seats: list[members.SeatRow] = field(default_factory=list)
     moves: list[tuple[Any, ...]] = field(default_factory=list)
 
     def record(self, job: Job, verdict: Verdict) -> Dispatch | str:
@@ -60,6 +61,7 @@ class Batch:
         self.steps.append(step)
         self.versions += versions
         self.briefs += briefs
+        self.seats += members.rows_for(own, seq, verdict.events)
         self.items += [item_row(write.item, job.operator) for write in verdict.writes]
         self.clients.append((own, state.speaker.client, verdict.focus.model_dump_json()))
         self.moves.append(
@@ -75,7 +77,7 @@ class Batch:
         if not final:
             rest = dispatch.intent.model_copy(update={"commands": verdict.remaining})
             return dispatch.model_copy(update={"step": step.step + 1, "intent": rest})
-        who = job.operator, job.engagement, job.turn.turn_id, job.turn.time_zone
+        who = job.operator, job.engagement, job.turn.turn_id, job.turn.time_zone, job.turn.member
         earlier = [codec.encode(event, None) for event in state.earlier]
         listed = verdict.tray[: results.cards_worded([*earlier, *result["events"]])]
         held = [codec.encode_card(item.card, Place("v", *item.ref)) for item in listed]
@@ -83,6 +85,8 @@ class Batch:
 
     async def append(self, db: Connection, outbox: Sequence[tuple[str, str]] = ()) -> list[int]:
         """Gives the ids of the outbox rows."""
+        if self.seats:
+            await db.executemany(sql("set_member"), self.seats)
         enqueued: list[int] = await db.fetchval(
             _APPEND,
             *(self.steps, self.versions, self.briefs, self.items, self.clients),

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sayso.schemas import limits
 from sayso.schemas.base import ItemState, Kind
+from sayso.schemas.members import actor_name
 from sayso.schemas.records import NO_WORDS, Assertion, AssertionPage, Ref, Version
 from sayso.store import engagements
 from sayso.store.database import Database
@@ -29,17 +30,25 @@ class Wanted(NamedTuple):
     pinned: bool | None = None
     topic: str | None = None
     """Empty for those that have none."""
+    author: str | None = None
+    """Empty for the owner."""
 
 
 async def page(
     db: Database, reader: Identity, engagement_id: int, wanted: Wanted, limit: int
 ) -> AssertionPage:
     query = sql("assertions").format(order="ASC" if wanted.before is None else "DESC")
-    who = reader.agent, reader.narrow
+    name = actor_name(reader.operator, reader.agent, reader.member)
+    who = reader.agent and name, reader.narrow, reader.seat.joined if reader.seat else 0
     rows = await db.fetch(query, engagement_id, *wanted, *who, limit, limits.PAGE_BYTES)
     versions: dict[int, list[Version]] = defaultdict(list)
     for row in await db.fetch(sql("trajectories"), engagement_id, [r["number"] for r in rows]):
-        versions[row["number"]].append(Version.model_validate(dict(row)))
+        version = dict(row)
+        if row["member"] != reader.member:
+            version["turn_id"] = ""
+        if reader.seat:
+            version["engagement"] = reader.seat.called if row["is_own"] else ""
+        versions[row["number"]].append(Version.model_validate(version))
     today = await engagements.today(db, reader.operator)
     assertions = [
         Assertion(
@@ -54,7 +63,7 @@ async def page(
         assertions = await _without_secrets(db, engagement_id, assertions)
         assertions = [each for each in assertions if not (each.secret and wanted.patterns)]
         if reader.narrow:
-            assertions = [_as_shown_to(reader.agent, each) for each in assertions]
+            assertions = [_as_shown_to(name, each) for each in assertions]
     following = rows[-1]["number"] if rows and rows[-1]["followed"] else None
     mark = await engagements.mark_now(db, engagement_id)
     return AssertionPage(assertions=tuple(assertions), next=following, mark=mark)

@@ -75,6 +75,8 @@ def link(
     )
     if (added := (s.format, s.rules, t.time_zone, t.narrow)) != _AS_IN_FORMAT_1:
         covered += added
+    if t.member is not None:
+        covered += (t.member,)
     return sha256(previous + json.dumps(covered).encode()).digest()
 
 

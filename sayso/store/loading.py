@@ -41,7 +41,8 @@ async def claim(db: Connection, steps: Iterable[Dispatch]) -> list[Job]:
     for row in await db.fetch(sql("claim_steps"), *zip(*by_key, strict=True)):
         turn = TurnRow._make(row[: len(TurnRow._fields)])
         who = row["actor_kind"], turn.actor_name, turn.client, turn.seen_seq
-        speaker = Speaker(*who, turn.narrow, turn.time_zone, turn.source)
+        seat: Any = (row["seat"] or (None, turn.seq)) if turn.member else ("owner", 0)
+        speaker = Speaker(*who, turn.narrow, turn.time_zone, turn.source, turn.member, *seat)
         state = State(
             engagement_id=turn.engagement_id,
             name=row["name"],
@@ -49,6 +50,7 @@ async def claim(db: Connection, steps: Iterable[Dispatch]) -> list[Job]:
             speaker=speaker,
             marks=partial(read_marks, now=turn.received_at, zone=turn.time_zone),
             today=day_of(turn.received_at, turn.time_zone),
+            owner=row["operator"],
             words=turn.text if turn.form == "speech" and speaker.kind == "human" else "",
             last_number=row["last_number"],
             held_notes=row["held_notes"],

@@ -1,4 +1,4 @@
-"""The lock and the owner's passphrase. They are kept in the database, so that deleting a file
+"""The lock, and people's passphrases. They are kept in the database, so that deleting a file
 unlocks nothing, and a restored backup is locked too."""
 
 import asyncio
@@ -18,7 +18,11 @@ SHORTEST = 8
 FREE_GUESSES = 5
 LONGEST_WAIT_SECONDS = 300
 
+OWNER = ""
+"""Stands for the owner of the data folder, whatever SAYSO_OPERATOR calls them."""
+
 _HASHER = PasswordHasher()
+_WHOSE = "WHERE operator = $1"
 
 
 class State(NamedTuple):
@@ -35,7 +39,8 @@ class PassphraseRefused(SaysoError):
 
 
 async def state(db: Database) -> State:
-    row = await db.fetchrow("SELECT true, passphrase IS NOT NULL, reset_at FROM folder_lock")
+    query = f"SELECT true, EXISTS (SELECT FROM passphrases {_WHOSE}), reset_at FROM folder_lock"
+    row = await db.fetchrow(query, OWNER)
     return State(*row) if row else State()
 
 
@@ -49,50 +54,62 @@ async def lock(db: Connection) -> None:
 
 
 async def choose(db: Connection, passphrase: str, by: tokens.Identity | None = None) -> None:
-    """Locks, and sets the first passphrase. `by` the owner, it replaces any other, and signs the
-    owner out everywhere else."""
+    """Locks, and sets the owner's first passphrase. `by` the owner, it replaces any other."""
+    async with db.transaction():
+        await lock(db)
+        await set_passphrase(db, OWNER, passphrase, by)
+
+
+async def set_passphrase(
+    db: Connection, whose: str, passphrase: str, by: tokens.Identity | None = None
+) -> None:
+    """Only `by` that person does it replace another, and it then signs them out elsewhere."""
     if len(passphrase.strip()) < SHORTEST:
         raise PassphraseRefused(422, f"a passphrase has at least {SHORTEST} characters")
     hashed = await asyncio.to_thread(_HASHER.hash, _plain(passphrase))
+    first = "INSERT INTO passphrases VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING true"
     async with db.transaction():
-        await lock(db)
-        if await db.fetchval("SELECT passphrase FROM folder_lock FOR UPDATE"):
-            if by is None:
-                raise PassphraseRefused(409, "a passphrase was chosen meanwhile; try again")
-            await tokens.revoke_all(db, tokens.SIGN_INS, "passphrase_changed", others_of=by)
-        await db.execute("UPDATE folder_lock SET passphrase = $1, guesses = 0", hashed)
+        if await db.fetchval(first, whose, hashed):
+            return
+        if by is None:
+            raise PassphraseRefused(409, "a passphrase was chosen meanwhile; try again")
+        await tokens.revoke_all(db, tokens.SIGN_INS, "passphrase_changed", others_of=by)
+        await db.execute(f"UPDATE passphrases SET hash = $2, guesses = 0 {_WHOSE}", whose, hashed)
 
 
-async def check(db: Connection, passphrase: str) -> None:
+async def check(db: Connection, passphrase: str, whose: str = OWNER) -> None:
     """Raises unless it is right. A guess is counted before it is tried, so that many at once gain
     nothing. Each one after the free ones doubles the wait for the next."""
+    wrong = PassphraseRefused(401, f"that is not the {'name and ' * bool(whose)}passphrase")
     async with db.transaction():
         row = await db.fetchrow(
-            """SELECT passphrase, guesses, abs(extract(epoch FROM now() - guessed_at))::float8
-               FROM folder_lock WHERE passphrase IS NOT NULL FOR UPDATE"""
+            f"""SELECT hash, guesses, abs(extract(epoch FROM now() - guessed_at))::float8
+                FROM passphrases {_WHOSE} FOR UPDATE""",
+            whose,
         )
         if row is None:
-            raise PassphraseRefused(409, "there is no passphrase yet; run `sayso open` to sign in")
+            none_yet = "there is no passphrase yet; run `sayso open` to sign in"
+            raise wrong if whose else PassphraseRefused(409, none_yet)
         hashed, guesses, waited = row
         if guesses >= FREE_GUESSES:
             wait = min(2 ** (guesses - FREE_GUESSES + 1), LONGEST_WAIT_SECONDS) - waited
             if wait > 0:
                 message = f"too many wrong passphrases; try again in {math.ceil(wait)} s"
                 raise PassphraseRefused(429, message, wait)
-        await db.execute("UPDATE folder_lock SET guesses = guesses + 1, guessed_at = now()")
+        counted = "UPDATE passphrases SET guesses = guesses + 1, guessed_at = now()"
+        await db.execute(f"{counted} {_WHOSE}", whose)
     try:
         await asyncio.to_thread(_HASHER.verify, hashed, _plain(passphrase))
     except VerifyMismatchError:
-        raise PassphraseRefused(401, "that is not the passphrase") from None
-    await db.execute("UPDATE folder_lock SET guesses = 0")
+        raise wrong from None
+    await db.execute(f"UPDATE passphrases SET guesses = 0 {_WHOSE}", whose)
 
 
 async def reset(db: Connection) -> None:
-    """The last resort: removes the passphrase and ends every sign-in. The lock stays."""
+    """The last resort: removes the owner's passphrase and ends every sign-in. The lock stays."""
     async with db.transaction():
-        if await db.fetchval(
-            "UPDATE folder_lock SET passphrase = NULL, guesses = 0, reset_at = now() RETURNING true"
-        ):
+        if await db.fetchval("UPDATE folder_lock SET reset_at = now() RETURNING true"):
+            await db.execute(f"DELETE FROM passphrases {_WHOSE}", OWNER)
             await tokens.revoke_all(db, tokens.SIGN_INS, "reset")
 
 

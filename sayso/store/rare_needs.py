@@ -7,7 +7,7 @@ from sayso.handlers.state import State, Touch
 from sayso.schemas.replies import TopicCount
 from sayso.schemas.results import DRAFTS_WAITING, Moment
 from sayso.schemas.steps import StepResult
-from sayso.store import codec
+from sayso.store import codec, members
 from sayso.store.database import Connection
 from sayso.store.items import item_from
 from sayso.store.sql import sql
@@ -44,6 +44,8 @@ async def load_rare(db: Connection, state: State, need: Needs) -> None:
         rows = await db.fetch(sql("copies"), own, need.copies_of)
         state.copies = tuple(item_from(row, state.name) for row in rows)
         state.items |= {item.number: item for item in state.copies}
+    if need.members:
+        state.members = {row["operator"]: row["role"] for row in await members.of(db, own)}
     if need.topics:
         state.topics = tuple(TopicCount(**row) for row in await db.fetch(sql("topics"), own))
     if need.filed_under:

@@ -3,12 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from sayso.language.secrets import looks_secret
 from sayso.schemas.base import Card
 from sayso.schemas.records import Ref
-from sayso.schemas.references import WITHHELD
 from sayso.schemas.replies import Reply, mark_of
-from sayso.store import chain, codec
+from sayso.store import chain, codec, format_1
 from sayso.store.database import Database
 from sayso.store.items import cards
 from sayso.store.results import Decided
@@ -37,21 +35,21 @@ async def store(db: Database, worded: Sequence[Worded]) -> list[tuple[Decided, R
     """Stores those that are new, and whose result the record really has. Gives them with words."""
     rows, links, waiting = [], [], {}
     for result, reply, wording in worded:
-        body, link = body_of(reply), bytes.fromhex(result.link)
-        text = codec.dumps(body)
+        link, text = bytes.fromhex(result.link), codec.dumps(body_of(reply))
         seal = chain.seal(link, text)
         rows.append(ReplyRow(result.engagement_id, result.seq, text, seal, result.format, wording))
         links.append(link)
-        body["mark"] = mark_of(result.seq, result.link)
-        waiting[seal] = result, body, result.whole_tray
-    cited, columns = places(*(row.body for row in rows)), zip(*rows, strict=True)
-    [(seals, found)] = await db.fetch(sql("store_replies"), cited, *columns, links)
+        waiting[seal] = result, format_1.readable(text, result.format), result.whole_tray
+    cited, columns = places(*(text for _, text, _ in waiting.values())), zip(*rows, strict=True)
+    [(seals, found, _)] = await db.fetch(sql("store_replies"), cited, *columns, links)
 
     words, stored = Words(found), [waiting[seal] for seal in seals]
     shown = await cards(db, (ref for _, _, tray in stored for ref in tray))
-    return [
-        (result, _reply(body, result.format, words, tray, shown)) for result, body, tray in stored
-    ]
+    replies = []
+    for result, text, tray in stored:
+        known = {"turn_id": result.turn_id, "mark": mark_of(result.seq, result.link)}
+        replies.append((result, _reply(words.fill(codec.loads(text)) | known, tray, shown)))
+    return replies
 
 
 async def fetch(
@@ -92,39 +90,25 @@ async def _fetch(
     rows = [row for seq, row in enumerate(rows, after + 1) if row["seq"] == seq]
     trays = [[Ref(engagement_id, *pair) for pair in codec.loads(r["tray"] or "[]")] for r in rows]
     shown = await cards(db, (ref for tray in trays for ref in tray))
-    cited = [row["body"] for row in rows if row["format"] > 1]
-    words = await Words.of(db, *cited)
+    bodies = [format_1.readable(row["body"], row["format"]) for row in rows]
+    words = await Words.of(db, *bodies)
     if for_agent:
-        secret = await secrets_among(db, (*shown, *filter(None, map(version_at, places(*cited)))))
+        secret = await secrets_among(db, (*shown, *filter(None, map(version_at, places(*bodies)))))
         shown = {ref: withheld(card, ref in secret) for ref, card in shown.items()}
     found = []
-    for row, tray in zip(rows, trays, strict=True):
-        body = codec.loads(row["body"]) | {"mark": mark_of(row["seq"], row["hash"].hex())}
-        given = words.for_agent(row["body"], secret) if for_agent else words
-        if for_agent and row["format"] == 1:
-            body = _without_secrets(body)
-        body |= {"withheld": True} if given.withheld else {}
-        found.append(_reply(body, row["format"], given, tray, shown))
+    for row, stored, tray in zip(rows, bodies, trays, strict=True):
+        given, body = words, codec.loads(stored)
+        if for_agent:
+            given = words.for_agent(stored, secret)
+            body = format_1.reply_for_agent(
+                body | {"withheld": bool(given.withheld)}, row["format"]
+            )
+        # The sender chose the turn_id, so what looks like a reference in it is none.
+        known = {"turn_id": row["turn_id"], "member": row["member"]}
+        known["mark"] = mark_of(row["seq"], row["hash"].hex())
+        found.append(_reply(given.fill(body) | known, tray, shown))
     return found
 
 
-def _without_secrets(body: codec.Document) -> codec.Document:
-    texts = (body["companion_message"], *(c["content"] for c in body["recalled"] + body["written"]))
-    if not any(map(looks_secret, texts)):
-        return body
-    bare: codec.Document = {"recalled": [], "written": [], "question": None}
-    return body | bare | {"companion_message": WITHHELD, "withheld": True}
-
-
-def _reply(
-    body: codec.Document,
-    stored_as: int,
-    words: Words,
-    tray: Sequence[Ref],
-    shown: Mapping[Ref, Card],
-) -> Reply:
-    if stored_as > 1:
-        # The sender chose the turn_id, so what looks like a reference in it is none.
-        body = words.fill(body) | {"turn_id": body["turn_id"]}
-    body["held"] = [*body.get("held", ()), *(shown[ref] for ref in tray)]
-    return Reply.model_validate(body)
+def _reply(body: codec.Document, tray: Sequence[Ref], shown: Mapping[Ref, Card]) -> Reply:
+    return Reply.model_validate(body | {"held": [shown[ref] for ref in tray]})

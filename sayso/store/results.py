@@ -5,9 +5,8 @@ from collections.abc import Iterable, Sequence
 from sayso.schemas.intents import Dispatch, Intent
 from sayso.schemas.limits import NUMBERS_LISTED
 from sayso.schemas.records import Ref
-from sayso.schemas.references import Place
 from sayso.schemas.results import Result
-from sayso.store import codec
+from sayso.store import codec, format_1
 from sayso.store.codec import Document
 from sayso.store.database import Database
 from sayso.store.items import cards
@@ -19,7 +18,7 @@ from sayso.store.words import Words
 class Decided(Result):
     """An entry of `results`. It has references for words, and only the cards that are worded."""
 
-    format: int = 1
+    format: int
     tray: tuple[tuple[int, int], ...] = ()
     """Number and version of each card that the reply's `held` has after those."""
 
@@ -35,15 +34,15 @@ def cards_worded(events: Iterable[Document]) -> int:
 
 
 def entry(
-    who: tuple[str, str, str, str],
+    who: tuple[str, str, str, str, str | None],
     final: StepRow,
     intent: Document,
     result: Document,
     earlier: Sequence[Document],
     held: Sequence[Document],
 ) -> Document:
-    """A Decided. `who` is the turn's operator, engagement, turn_id and time zone."""
-    operator, engagement, turn_id, time_zone = who
+    """A Decided. `who` is the turn's operator, engagement, turn_id, time zone and member."""
+    operator, engagement, turn_id, time_zone, member = who
     return {
         "engagement_id": final.engagement_id,
         "seq": final.seq,
@@ -51,6 +50,7 @@ def entry(
         "engagement": engagement,
         "turn_id": turn_id,
         "time_zone": time_zone,
+        "member": member,
         "classified_intent": intent["classified"][-1],
         "intent": intent["routed"][-1],
         "outcome": result.get("outcome") or "answered",
@@ -80,7 +80,7 @@ async def fetch(db: Database, turns: Sequence[tuple[int, int]]) -> list[Decided]
     for row, final, result, tray in zip(rows, finals, results, trays, strict=True):
         earlier = [event for text in row["earlier"] for event in codec.loads(text)["events"]]
         held = [
-            codec.encode_card(shown[ref], Place("v", *ref) if final.format > 1 else None)
+            codec.encode_card(shown[ref], format_1.place(ref, final.format))
             for ref in tray[: cards_worded([*earlier, *result["events"]])]
         ]
         decided = entry(row["who"], final, codec.loads(final.intent), result, earlier, held)
@@ -91,9 +91,9 @@ async def fetch(db: Database, turns: Sequence[tuple[int, int]]) -> list[Decided]
 async def next_dispatch(db: Database, engagement_id: int, seq: int, step: int) -> Dispatch:
     """Step `step` of a turn, from what the step before it left to do."""
     [row] = await db.fetch(sql("step_before"), engagement_id, seq, step)
-    intent = codec.loads(row["intent"]) | {"commands": codec.loads(row["result"])["remaining"]}
-    if row["format"] > 1:
-        intent = (await Words.of(db, row["result"])).fill(intent)
+    result = format_1.readable(row["result"], row["format"])
+    intent = codec.loads(row["intent"]) | {"commands": codec.loads(result)["remaining"]}
+    intent = (await Words.of(db, result)).fill(intent)
     return Dispatch(
         engagement_id=engagement_id, seq=seq, step=step, intent=Intent.model_validate(intent)
     )

@@ -22,6 +22,7 @@ class TurnRow(NamedTuple):
     time_zone: str = "UTC"
     source: str | None = None
     narrow: bool = False
+    member: str | None = None
 
 
 class StepRow(NamedTuple):
@@ -81,6 +82,7 @@ class VersionRow(NamedTuple):
     left_as: str | None = None
     used_for: int | None = None
     split_into: int | None = None
+    author: str | None = None
 
     def erased(self) -> "VersionRow":
         # A version without content takes its words from the one before.

@@ -3,13 +3,14 @@
 import secrets
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from hashlib import sha256
 from typing import Literal, NamedTuple
 
 from asyncpg import PostgresError, Record
 
+from sayso.schemas.members import Seat
 from sayso.store.database import Database
 from sayso.store.sql import sql
 
@@ -34,6 +35,12 @@ class Identity:
     admin: bool = False
     short_lived: bool = False
     """Lent for a while, as to an embedded tray, so it may make nothing that outlasts it."""
+    seat: Seat | None = None
+    """Their place in the engagement that was asked for, if that is another person's."""
+
+    @property
+    def member(self) -> str | None:
+        return self.operator if self.seat else None
 
     def may_manage(self, owner: str) -> bool:
         """Whether it stands for the owner of the data folder."""
@@ -77,7 +84,8 @@ async def create(
     await db.execute(
         """INSERT INTO tokens (id, hash, operator, agent, purpose, expires_at, only_engagement)
            VALUES ($1, $2, $3, $4, $5, now() + $6,
-                   coalesce((SELECT name FROM engagements WHERE id = engagement_named($3, $7)), $7))
+                   coalesce((SELECT name FROM seats
+                             WHERE operator = $3 AND engagement_id = engagement_named($3, $7)), $7))
         """,
         *(token_id, _hash(token), operator, agent, purpose, lifetime, only),
     )
@@ -96,7 +104,9 @@ async def access(db: Database, token: str, engagement: str | None = None) -> Acc
         # Reading goes on while the database is full or read-only.
         with suppress(PostgresError):
             await db.execute("UPDATE tokens SET used_at = now() WHERE id = $1", row["id"])
-    return Access(Identity(*row[:6]), row["engagement_id"], row["engagement"], row["is_its_own"])
+    seat = Seat._make(map(row.get, Seat._fields)) if row["role"] else None
+    caller = replace(Identity(*row[:6]), seat=seat)
+    return Access(caller, row["engagement_id"], row["engagement"], row["is_its_own"])
 
 
 async def identify(db: Database, token: str) -> Identity | None:
@@ -185,6 +195,18 @@ async def operators(db: Database, after: str, limit: int) -> list[Record]:
                   UNION SELECT operator FROM tokens WHERE {_LIVE}) o
             WHERE name > $1 ORDER BY name LIMIT $2""",
         *(after, limit),
+    )
+
+
+async def name_is_taken(db: Database, name: str) -> bool:
+    """By any operator that there ever was, in any letter case."""
+    return bool(
+        await db.fetchval(
+            """SELECT true FROM (SELECT operator FROM tokens UNION ALL SELECT operator FROM seats
+                                 UNION ALL SELECT operator FROM passphrases) known
+               WHERE lower(operator) = lower($1) LIMIT 1""",
+            name,
+        )
     )
 
 

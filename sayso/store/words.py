@@ -7,7 +7,15 @@ from typing import Any
 from sayso.language.secrets import looks_secret
 from sayso.schemas.base import Dated
 from sayso.schemas.records import FILING, Ref
-from sayso.schemas.references import ERASED, OPEN, REFERENCE, WITHHELD, styled, styled_day
+from sayso.schemas.references import (
+    ERASED,
+    LITERAL_OPEN,
+    OPEN,
+    REFERENCE,
+    WITHHELD,
+    styled,
+    styled_day,
+)
 from sayso.schemas.unseen import visible
 from sayso.store import codec
 from sayso.store.database import Database
@@ -54,9 +62,7 @@ class Words:
     def any_erased(self, *stored: str) -> bool:
         return not all(self._text(found) for text in stored for found in REFERENCE.finditer(text))
 
-    def read(self, model: type[codec.Model], stored: str, stored_as: int) -> codec.Model:
-        if stored_as == 1:
-            return codec.read(model, stored)
+    def read(self, model: type[codec.Model], stored: str) -> codec.Model:
         return model.model_validate(self.fill(codec.loads(stored)))
 
     def fill(self, value: Any) -> Any:
@@ -79,6 +85,8 @@ class Words:
         return filled
 
     def _text(self, found: re.Match[str]) -> str:
+        if found[0] == LITERAL_OPEN:
+            return OPEN
         held, index = self._held.get(found["place"], ()), int(found["index"])
         return (held[index] or "") if index < len(held) else ""
 

@@ -12,14 +12,13 @@ from zoneinfo import ZoneInfo
 from sayso.handlers import showing
 from sayso.handlers.reach import Viewer
 from sayso.handlers.state import day_of
-from sayso.language.secrets import looks_secret
 from sayso.markdown import escape
 from sayso.schemas.base import ActorKind, Frozen
 from sayso.schemas.records import Item, Ref
 from sayso.schemas.references import ERASED, in_full
 from sayso.schemas.replies import Change
 from sayso.schemas.unseen import visible
-from sayso.store import changes, items
+from sayso.store import changes, format_1, items
 from sayso.store.database import Database
 from sayso.store.sql import sql
 from sayso.store.withholding import secrets_among
@@ -52,11 +51,8 @@ async def read(db: Database, reader: Viewer, version: int, *, whole: bool) -> Br
     row = await db.fetchrow(sql("brief", __package__), own, version)
     if row is None:
         return None
-    if (copy := row["content"]) is not None:  # format 1 kept one
-        lines = (
-            line for line in copy.splitlines(True) if not (reader.agent and looks_secret(line))
-        )
-        return Brief(**{**row, "content": "".join(lines)})
+    if (copy := row["content"]) is not None:
+        return Brief(**{**row, "content": format_1.brief_for_agent(copy) if reader.agent else copy})
 
     made, zone = row["created_at"], ZoneInfo(row["time_zone"])
     rows = await db.fetch(sql("brief_notes", __package__), own, version)

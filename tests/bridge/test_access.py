@@ -69,11 +69,11 @@ async def test_repeated_guesses_must_wait_even_when_right(site):
     async def guess(passphrase):
         return await site.http.post("/v1/unlock", json={"passphrase": passphrase})
 
-    await site.pool.execute("UPDATE folder_lock SET guesses = 11, guessed_at = '2000-01-01'")
+    await site.pool.execute("UPDATE passphrases SET guesses = 11, guessed_at = '2000-01-01'")
     assert (await guess("wrong")).status_code == 401
     refused = await guess(PASSPHRASE)
     assert (refused.status_code, refused.json()["retry_after"] > 200) == (429, True)
-    await site.pool.execute("UPDATE folder_lock SET guessed_at = '2000-01-01'")
+    await site.pool.execute("UPDATE passphrases SET guessed_at = '2000-01-01'")
     assert (await guess(PASSPHRASE)).status_code == 200
 
 

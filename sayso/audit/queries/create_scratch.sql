@@ -8,7 +8,7 @@ DECLARE
     name text;
 BEGIN
     FOREACH name IN ARRAY ARRAY['engagements', 'turns', 'steps', 'versions', 'briefs', 'replies',
-                                'items', 'clients', 'open_turns', 'outbox'] LOOP
+                                'items', 'clients', 'open_turns', 'outbox', 'members'] LOOP
         EXECUTE format('CREATE TEMPORARY TABLE %1$I (LIKE %1$I INCLUDING ALL)', name);
     END LOOP;
     ALTER TABLE engagements SET (fillfactor = 50);

@@ -1,1 +1,3 @@
-SELECT * FROM engagements ORDER BY id
+SELECT *, ARRAY(SELECT (operator, called, role, joined)
+                FROM members WHERE engagement_id = id) AS seats
+FROM engagements ORDER BY id

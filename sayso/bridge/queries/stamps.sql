@@ -1,14 +1,14 @@
--- Values that change when an operator's grants do, and when something of theirs is erased;
--- and how many pairs wait in Review.
-SELECT (SELECT md5(coalesce(string_agg(concat_ws(' ', e.id, g.number, g.version), ','
-                                       ORDER BY e.id, g.number), ''))
-        FROM engagements e,
+-- Values that change when a grant does in any of operator $1's engagements, and when something
+-- there is erased; and how many pairs wait in Review.
+SELECT (SELECT md5(coalesce(string_agg(concat_ws(' ', s.engagement_id, g.number, g.version), ','
+                                       ORDER BY s.engagement_id, g.number), ''))
+        FROM seats s,
         LATERAL (SELECT number, version FROM items
-                 WHERE engagement_id = e.id AND kind = 'grant'
+                 WHERE engagement_id = s.engagement_id AND kind = 'grant'
                    AND state IN ('held', 'committed') OFFSET 0) g
-        WHERE e.operator = $1) AS grants,
+        WHERE s.operator = $1) AS grants,
        (SELECT count(latest)::text || coalesce(' ' || sum(latest), '')
-        FROM engagements e,
-        LATERAL (SELECT max(cause_seq) AS latest FROM redactions WHERE cause_id = e.id) r
-        WHERE e.operator = $1) AS erasures,
+        FROM seats s,
+        LATERAL (SELECT max(cause_seq) AS latest FROM redactions WHERE cause_id = s.engagement_id) r
+        WHERE s.operator = $1) AS erasures,
        (SELECT count(*) FROM ({unsettled}) pairs) AS unsettled

@@ -1,5 +1,7 @@
 -- Record format 3. No row of the record is rewritten: in older versions the new columns are null.
 
+ALTER TABLE turns ADD member text; -- who sent it, or whose agent did, if not the owner
+
 ALTER TABLE versions
     ADD everywhere boolean,
     ADD cleared    boolean,
@@ -11,7 +13,8 @@ ALTER TABLE versions
     ADD reason     text,
     ADD left_as    text,
     ADD used_for   integer,
-    ADD split_into integer;
+    ADD split_into integer,
+    ADD author     text;
 
 ALTER TABLE items
     ADD everywhere boolean NOT NULL DEFAULT false,
@@ -24,7 +27,8 @@ ALTER TABLE items
     ADD reason     text,
     ADD left_as    text,
     ADD used_for   integer,
-    ADD split_into integer NOT NULL DEFAULT 0;
+    ADD split_into integer NOT NULL DEFAULT 0,
+    ADD author     text;
 
 CREATE OR REPLACE VIEW item_versions AS
 SELECT v.engagement_id, v.number, v.version, v.kind, v.state, v.about_me, v.capability, v.scope,
@@ -37,7 +41,7 @@ SELECT v.engagement_id, v.number, v.version, v.kind, v.state, v.about_me, v.capa
         WHERE engagement_id = v.engagement_id AND number = v.number) AS imported_as,
        (SELECT actor_name FROM versions
         WHERE engagement_id = v.engagement_id AND number = v.number AND version = 1
-          AND actor_kind <> 'human') AS proposed_by,
+          AND (actor_kind <> 'human' OR author IS NOT NULL)) AS proposed_by,
        -- A seq means nothing in another engagement, so a revocation from there leaves these two.
        (SELECT seq FROM versions
         WHERE engagement_id = v.engagement_id AND number = v.number AND version <= v.version
@@ -65,7 +69,7 @@ SELECT v.engagement_id, v.number, v.version, v.kind, v.state, v.about_me, v.capa
                  = 'scope_assertion')) AS everywhere,
        coalesce(v.cleared, false) AS cleared, v.topic, v.place, v.until, v.outdates,
        coalesce(v.kept, false) AS kept, v.reason, v.left_as, v.used_for,
-       coalesce(v.split_into, 0) AS split_into
+       coalesce(v.split_into, 0) AS split_into, v.author
 FROM versions v,
 LATERAL (SELECT content, source, dates FROM versions
          WHERE engagement_id = v.engagement_id AND number = v.number AND version <= v.version
@@ -80,8 +84,6 @@ CREATE INDEX items_topics ON items (engagement_id, topic, place, number)
     WHERE topic IS NOT NULL AND state IN ('held', 'committed');
 CREATE INDEX items_outdating ON items (engagement_id, outdates)
     WHERE outdates IS NOT NULL AND state = 'committed' AND NOT kept;
-CREATE INDEX items_lapsing ON items (engagement_id, number)
-    WHERE until IS NOT NULL AND state = 'committed';
 
 -- A note that tells an assistant what to do, or not to. A context gives these up last.
 CREATE FUNCTION is_rule(words text) RETURNS boolean LANGUAGE sql IMMUTABLE PARALLEL SAFE
@@ -109,4 +111,60 @@ BEGIN
     UPDATE replies t SET body = r.body, seal = r.seal
     FROM unnest($6) r WHERE (t.engagement_id, t.seq) = (r.engagement_id, r.seq);
     PERFORM set_config('sayso.redacting', 'off', true);
+END $$;
+
+DROP VIEW turn_texts;
+CREATE VIEW turn_texts AS SELECT *, text = '' AS erased FROM turns;
+
+-- Who is a member now. It follows from the steps that let them in, changed their role or took
+-- them out.
+CREATE TABLE members (
+    engagement_id bigint NOT NULL,
+    operator      text NOT NULL,
+    called        text NOT NULL, -- their own name for the engagement
+    role          text NOT NULL
+        CONSTRAINT known_role CHECK (role IN ('reader', 'contributor', 'editor')),
+    joined        bigint NOT NULL, -- the seq of the turn that let them in
+    PRIMARY KEY (engagement_id, operator)
+);
+CREATE INDEX members_by_name ON members (operator, plain_name(called));
+
+CREATE TABLE invites (
+    hash          bytea PRIMARY KEY,
+    engagement_id bigint NOT NULL,
+    role          text NOT NULL,
+    expires_at    timestamptz NOT NULL,
+    used_by       text
+);
+
+-- When each person last looked at what changed.
+CREATE TABLE looks (
+    engagement_id bigint NOT NULL,
+    operator      text NOT NULL,
+    at            timestamptz NOT NULL,
+    PRIMARY KEY (engagement_id, operator)
+);
+
+-- Every engagement that a person is in, as they know it.
+CREATE VIEW seats AS
+SELECT operator, id AS engagement_id, name, title, archived, 'owner' AS role, NULL AS owner
+FROM engagements
+UNION ALL
+SELECT operator, engagement_id, called, NULL, false, role,
+       (SELECT operator FROM engagements WHERE id = engagement_id)
+FROM members;
+
+-- A person's own engagement by its name, then a shared one, then their own by its title.
+CREATE OR REPLACE FUNCTION engagement_named(owner text, called text) RETURNS bigint
+LANGUAGE plpgsql STABLE STRICT AS $$
+#variable_conflict use_variable
+BEGIN
+    RETURN coalesce(
+        (SELECT id FROM engagements WHERE operator = owner AND name = called),
+        (SELECT id FROM engagements
+         WHERE operator = owner AND plain_name(name) = plain_name(called) AND NOT twin),
+        (SELECT min(engagement_id) FROM members m
+         WHERE operator = owner AND plain_name(m.called) = plain_name(called)),
+        (SELECT min(id) FROM engagements
+         WHERE operator = owner AND plain_name(title) = plain_name(called) AND title IS NOT NULL));
 END $$;

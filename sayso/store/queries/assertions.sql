@@ -1,4 +1,5 @@
--- {order} is ASC or DESC. With an agent in $11, which is narrow if $12, only what it may know of.
+-- {order} is ASC or DESC. With an agent in $12, which is narrow if $13, or for a member who joined
+-- at seq $14, only what they may know of.
 WITH found AS (
     SELECT i.*,
            (SELECT sum(octet_length(content) + coalesce(octet_length(source), 0) + 300)
@@ -14,11 +15,13 @@ WITH found AS (
       AND ($8::integer[] IS NULL OR number = ANY($8))
       AND ($9::boolean IS NULL OR pinned = $9)
       AND ($10::text IS NULL OR coalesce(topic, '') = $10)
+      AND ($11::text IS NULL OR coalesce(author, '') = $11)
       -- A search among secrets, or a narrow agent's settled proposals, would confirm a guess.
-      AND ($11::text IS NULL OR $6 IS NULL OR NOT secret)
-      AND (NOT $12 OR state IN ('held', 'committed') OR (proposed_by = $11 AND $6 IS NULL))
+      AND ($12::text IS NULL OR $6 IS NULL OR NOT secret)
+      AND (NOT $13 OR state IN ('held', 'committed') OR (proposed_by = $12 AND $6 IS NULL))
+      AND (state <> 'discarded' OR seq >= $14::bigint)
     ORDER BY number {order}
-    LIMIT $13 + 1
+    LIMIT $15 + 1
 )
 SELECT * FROM (
     SELECT *, row_number() OVER page AS position, sum(bytes) OVER page - bytes AS bytes_before,
@@ -26,5 +29,5 @@ SELECT * FROM (
     FROM found
     WINDOW page AS (ORDER BY number {order})
 ) measured
-WHERE position <= $13 AND bytes_before < $14::bigint
+WHERE position <= $15 AND bytes_before < $16::bigint
 ORDER BY position

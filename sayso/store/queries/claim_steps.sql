@@ -11,7 +11,10 @@ WITH locked AS MATERIALIZED (
 )
 SELECT t.engagement_id, t.seq, t.turn_id, t.actor_kind, t.actor_name, t.client, t.seen_seq,
        t.form, CASE WHEN t.form = 'import' THEN '' ELSE t.text END AS text, t.salt, t.digest,
-       t.received_at, t.time_zone, t.source, t.narrow,
+       t.received_at, t.time_zone, t.source, t.narrow, t.member,
+       CASE WHEN t.member IS NOT NULL THEN
+           (SELECT (role, joined) FROM members WHERE engagement_id = e.id AND operator = t.member)
+       END AS seat,
        e.operator, e.name, e.admitted, e.next_step AS step, e.last_number, e.held_notes,
        e.last_brief, e.head,
        clock_timestamp() AS now,

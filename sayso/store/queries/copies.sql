@@ -1,6 +1,7 @@
 -- The items that go with items $2: those made from them or proposed for them, those that any of
--- these was taken from, and any that had the same text and was thrown away. A saved note never
--- goes with another item, and a retracted one never goes with a draft.
+-- these was taken from, any that had the same text and was thrown away, and any draft that only
+-- repeats most of the words of one. A saved note never goes with another item, and a retracted one
+-- never goes with a draft.
 WITH RECURSIVE takeable AS MATERIALIZED (
     SELECT number FROM items
     WHERE engagement_id = $1 AND state <> 'committed'
@@ -20,10 +21,18 @@ WITH RECURSIVE takeable AS MATERIALIZED (
     UNION
     SELECT l.origin FROM taken_from JOIN links l USING (number)
     WHERE l.origin IN (SELECT number FROM takeable)
+), wordings AS MATERIALIZED (
+    SELECT regexp_split_to_array(lower(content), '[[:space:][:punct:]]+') AS words FROM versions
+    WHERE engagement_id = $1 AND number = ANY($2) AND content <> ''
 )
 SELECT * FROM items
 WHERE engagement_id = $1 AND state <> 'erased' AND number <> ALL($2)
   AND (number = ANY(ARRAY(SELECT number FROM taken_from))
+       OR (kind = 'note' AND state IN ('held', 'discarded') AND EXISTS (
+           SELECT FROM wordings, array_remove(
+               regexp_split_to_array(lower(content), '[[:space:][:punct:]]+'), '') own
+           WHERE own <@ words AND cardinality(own) > 1
+             AND 2 * cardinality(own) >= cardinality(array_remove(words, ''))))
        OR (state <> 'held' AND number = ANY(ARRAY(SELECT number FROM takeable))
            AND lower(content) = ANY(ARRAY(
                SELECT lower(content) FROM versions WHERE engagement_id = $1 AND number = ANY($2)))))

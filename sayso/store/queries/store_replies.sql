@@ -11,4 +11,5 @@ WITH stored AS (
 ), closed AS (
     DELETE FROM open_turns o USING stored s WHERE o.engagement_id = s.engagement_id AND o.seq = s.seq
 )
-SELECT ARRAY(SELECT seal FROM stored), ARRAY({words})
+-- If this commit is lost, the turn is still open, and the sweeper has it worded again.
+SELECT ARRAY(SELECT seal FROM stored), ARRAY({words}), set_config('synchronous_commit', 'off', true)
