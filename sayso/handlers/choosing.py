@@ -4,14 +4,16 @@ from collections.abc import Callable, Sequence
 from datetime import datetime
 
 from sayso.handlers.needs import target_of
-from sayso.handlers.questions import ask, by_number
+from sayso.handlers.questions import ask, by_number, offer_to_hold
 from sayso.handlers.state import Decision, State
 from sayso.handlers.targets import refusal, resolve
 from sayso.schemas import limits
 from sayso.schemas.base import ItemState
-from sayso.schemas.intents import Command
+from sayso.schemas.intents import Command, Target
 from sayso.schemas.records import Item
 from sayso.schemas.results import Asked, Reason, Refused
+
+NEAR_MISS = 10
 
 ALREADY: dict[ItemState, Reason] = {
     "held": "already_held",
@@ -40,9 +42,15 @@ def choose(
     found the right one.
     """
     target = vars(command)[part]
+    saves_that = command.verb == "commit_assertion" and target.kind == "that"
+    if saves_that and state.focus.unheld and not state.earlier:
+        return [], offer_to_hold(state, state.focus.unheld, now)
     found = resolve(state, target, states)
+    if not found.items and _means_nothing(state, target):
+        return [], Decision(tuple(found.refusals)) + offer_to_hold(state, state.words, now)
     usable = [item for item in found.items if item.state in states]
-    in_doubt = (found.guessed and not asks_anyway) or (single and len(usable) > 1)
+    asked_later = asks_anyway and all(item.state != "held" for item in usable)
+    in_doubt = (found.guessed and not asked_later) or (single and len(usable) > 1)
     if doubtful := found.candidates or (usable if in_doubt else []):
         return [], ask_which(state, command, doubtful, now, part)
     chosen: list[Item] = []
@@ -82,6 +90,13 @@ def continues(command: Command) -> bool:
     """It goes on with what an earlier step of the turn began."""
     target = target_of(command)
     return bool(target.after if target else vars(command).get("after"))
+
+
+def _means_nothing(state: State, target: Target) -> bool:
+    """ "Pin 1234" is more likely a note than a slip of the finger, as "pin 9" may be."""
+    numbers = [*target.numbers, *(low for low, _ in target.ranges)]
+    far_off = bool(numbers) and min(numbers) > state.last_number + NEAR_MISS
+    return far_off and bool(state.words) and not state.earlier
 
 
 def _is_seen(state: State, item: Item) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
+from sayso.handlers.needs import ITEMS_WRITTEN
 from sayso.handlers.state import Decision, State
 from sayso.schemas import limits
 from sayso.schemas import results as r
@@ -12,6 +13,10 @@ from sayso.schemas.replies import Sourced
 from sayso.schemas.steps import ELSEWHERE, Focus, Nearby, Question
 
 UNDO_DEPTH = 50
+RECENT_TURNS = 3
+"""The word "it" can mean the only held note for this many turns after a client held or was shown it."""
+
+_MAY_BE_A_NOTE = ("greeting", "farewell", "request", "alarm", "other")
 
 
 def question_after(
@@ -55,7 +60,47 @@ def after_turn(
     tray: Sequence[Item],
     kept: Mapping[str, Any],
 ) -> Focus:
-    return Focus(seq=state.seq, **kept, **_in_view(state, events, items, tray))
+    met = (*state.focus.met, _drafts_met(events, items, tray))[-RECENT_TURNS:]
+    return Focus(
+        seq=state.seq,
+        unheld=_unheld(state, events),
+        met=met if any(met) else (),
+        **kept,
+        **_in_view(state, events, items, tray),
+    )
+
+
+def all_named(state: State, event: r.Event, items: Mapping[int, Item]) -> tuple[int, ...]:
+    """An event of this turn lists only its first items, but "them" is all of them."""
+    if not isinstance(event, r.Several) or event.count == len(event.cards):
+        return event.named
+    like = items[event.named[0]].state
+    return tuple(n for n, i in sorted(items.items()) if i.seq == state.seq and i.state == like)
+
+
+def _unheld(state: State, events: Sequence[r.Event]) -> str | None:
+    """Words that were taken for talk or for a question may have been meant as a note."""
+    match [event for event in events if not isinstance(event, r.Closed)]:
+        case [r.Remarked(topic=topic)] if topic in _MAY_BE_A_NOTE and " " in state.words.strip():
+            return state.words.strip()
+        case [r.Recalled(notes=notes)] if len(notes) != 1:
+            return state.words.strip() or None
+    return None
+
+
+def _drafts_met(
+    events: Sequence[r.Event], items: Mapping[int, Item], tray: Sequence[Item]
+) -> tuple[int, ...]:
+    numbers: list[int] = []
+    for event in events:
+        if isinstance(event, r.Listed):
+            numbers += [item.number for item in tray]
+        elif isinstance(event, r.Recalled):
+            numbers += [card.display_number for card in event.drafts]
+        elif not isinstance(event, r.Refused):
+            numbers += event.named
+    held = (n for n in dict.fromkeys(numbers) if n in items and items[n].state == "held")
+    return tuple(held)[: limits.NUMBERS_LISTED]
 
 
 def _in_view(
@@ -85,12 +130,12 @@ def _in_view(
             shown = _numbers(state, cards)
             return {"shown": shown, "subject": shown[0] if len(shown) == 1 else None}
         if isinstance(event, r.Divided):
-            return {"shown": event.named}
+            return {"shown": all_named(state, event, items)}
     subjects = {number for event in events if _makes_a_subject(event) for number in event.named}
     if len(subjects) == 1:
         return {"subject": subjects.pop()}
-    named = next((event.named for event in reversed(events) if event.named), ())
-    return {"named": named[: limits.NUMBERS_LISTED]}
+    last = (all_named(state, event, items) for event in reversed(events) if event.named)
+    return {"named": next(last, ())[:ITEMS_WRITTEN]}
 
 
 def _makes_a_subject(event: r.Event) -> bool:

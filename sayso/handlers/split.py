@@ -1,6 +1,7 @@
 """split_assertion: a held paragraph becomes a draft for each sentence, in its own words."""
 
 from datetime import datetime
+from typing import Any
 
 from sayso.handlers import writes
 from sayso.handlers.choosing import choose, notes_only
@@ -9,9 +10,10 @@ from sayso.handlers.likeness import essence, fingerprints
 from sayso.handlers.needs import Needs, its_target
 from sayso.handlers.state import Decision, State, say
 from sayso.handlers.targets import HELD, refusal, resolve
+from sayso.language.holds import is_about_me
 from sayso.language.sentences import sentences
 from sayso.schemas.intents import Split
-from sayso.schemas.records import Write
+from sayso.schemas.records import Item
 from sayso.schemas.results import Divided, Repeated
 
 SENTENCES = 100
@@ -31,22 +33,40 @@ def decide(state: State, command: Split, now: datetime) -> Decision:
     if not items:
         return others
     [whole] = items
-    parts = {essence(part): part for part in sentences(whole.content)}
+    said = sentences(whole.content)
+    parts = {essence(part): part for part in said}
     if not 1 < len(parts) <= SENTENCES:
         return say(refusal("one_sentence" if len(parts) < 2 else "too_many", items))
     known = twins(state, *parts.values())
     for twin in known:
         parts.pop(essence(twin.content), None)
-    held: list[Write] = []
-    for number, part in enumerate(parts.values(), state.last_number + 1):
-        traits = {
-            "dates": tuple(dated for dated in whole.dates if dated.words in part),
-            **{name: getattr(whole, name) for name in ("said_at", "source", "about_me", "pinned")},
-        }
-        held.append(writes.hold(state, number, part, now, origin=whole.number, **traits))
+    held = [
+        writes.hold(state, number, part, now, **_traits(state, whole, part, part == said[0]))
+        for number, part in enumerate(parts.values(), state.last_number + 1)
+    ]
+    # Where no one sentence is the secret, any of them may be.
+    if whole.secret and not any(write.item.secret for write in held):
+        held = [write._replace(item=write.item._replace(secret=True)) for write in held]
     drafts = [write.item for write in held]
     divided = (Divided(cards=writes.cards(drafts), count=len(drafts)),) if held else ()
     repeats = (Repeated(card=twin.card, state=twin.state) for twin in known)
-    dropped = writes.settle(state, items, "discarded")
+    first = drafts[0].number if drafts else None
+    dropped = writes.settle(
+        state, items, "discarded", left_as="split", used_for=first, split_into=len(drafts)
+    )
     # The new drafts come last, so that "save them" means those.
     return dropped + say(*repeats) + Decision(divided, tuple(held)) + others
+
+
+def _traits(state: State, whole: Item, part: str, opens: bool) -> dict[str, Any]:
+    """Whom a sentence is about, and whether it is secret, are read anew. It applies only here."""
+    kept = ("said_at", "source", "pinned", "topic", "place")
+    traits = {name: getattr(whole, name) for name in kept} | {
+        "origin": whole.number,
+        "dates": tuple(dated for dated in whole.dates if dated.words in part),
+        "about_me": not whole.proposed_by and is_about_me(part),
+    }
+    # A last day that the words gave is the first sentence's. One that was set is every sentence's.
+    if whole.until and (opens or not state.marks(whole.content).until):
+        traits["until"] = whole.until
+    return traits

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
+from sayso.handlers.focus import all_named
 from sayso.handlers.needs import ITEMS_WRITTEN
 from sayso.handlers.state import State
 from sayso.language.likeness import fits, fits_as_an_event, stems
@@ -138,6 +139,22 @@ def _fitting(tray: Iterable[Item], description: str) -> list[Item]:
     return [item for item in likely if fits(description, item.content)]
 
 
+def _proposed_by(tray: list[Item], name: str) -> list[Item]:
+    """A part of a name will do ("claude" for `claude-code`), if it is no other agent's whole."""
+    names = {item.proposed_by: fold(item.proposed_by).split() for item in tray if item.proposed_by}
+    said = fold(name).split()
+    meant = {agent for agent, words in names.items() if words == said}
+    meant = meant or {agent for agent, words in names.items() if set(said) <= set(words)}
+    return [item for item in tray if item.proposed_by in meant]
+
+
+def _of_proposer(tray: list[Item], description: str) -> list[Item]:
+    """ "The scribe one", and "scribe's cache one"."""
+    agent, _, about = description.partition(" ")
+    proposed = _proposed_by(tray, agent) if fold(agent).strip() else []
+    return _fitting(proposed, about) if stems(about) else proposed
+
+
 def _description(state: State, description: str, states: Collection[ItemState]) -> Resolution:
     """Tried on the tray by its words, and then on what search found."""
     tray = state.tray if "held" in states else []
@@ -146,7 +163,7 @@ def _description(state: State, description: str, states: Collection[ItemState]) 
         if not found:
             return _refuse("too_many")
         return _among([*_fitting(tray, description)[:OFFERED], *found])
-    if fitting := _fitting(tray, description):
+    if fitting := _fitting(tray, description) or _of_proposer(tray, description):
         return _one_of(fitting)
     named = [item for item in state.found if fits(description, item.content)]
     wanted = stems(description)
@@ -171,7 +188,8 @@ def _outdated(state: State) -> Resolution:
 
 
 def _last_named(state: State) -> tuple[int, ...]:
-    return next((event.named for event in reversed(state.earlier) if event.named), ())
+    last = (event for event in reversed(state.earlier) if event.named)
+    return next((all_named(state, event, state.items) for event in last), ())
 
 
 def _spoken_of(state: State, states: Collection[ItemState]) -> list[int]:
@@ -196,7 +214,11 @@ def _that(state: State, states: Collection[ItemState]) -> Resolution:
         return _refuse("no_subject")
     tray = state.tray
     notes = [item for item in tray if not item.grant]
-    return Resolution(notes) if len(notes) == 1 else _among(tray)
+    if len(notes) != 1:
+        return _among(tray)
+    # A stray draft is not "it", and nor is any draft once other words have gone unheld.
+    recent = any(notes[0].number in met for met in focus.met) and not focus.unheld
+    return Resolution(notes) if recent else _among(notes)
 
 
 def _all(state: State, target: Target) -> Resolution:
@@ -217,7 +239,7 @@ def _all(state: State, target: Target) -> Resolution:
     for exception in target.excluding:
         found = resolve(state, exception, HELD)
         # Acting on "all but" an item that cannot be found might take that very item.
-        if found.refusals or found.candidates:
+        if found.refusals or found.candidates or (found.guessed and found.items[0].number in held):
             return Resolution(refusals=found.refusals or [Refused(reason="no_match")])
         spared.update(item.number for item in found.items)
     return _share(state, target, tray, spared)
@@ -227,8 +249,7 @@ def _share(state: State, target: Target, tray: list[Item], spared: set[int]) -> 
     ends = state.share_ends
     share = [i for i in tray if target.after < i.number <= (ends or i.number)]
     if target.proposer is not None:
-        wanted = target.proposer.casefold()
-        share = [i for i in share if i.proposed_by and wanted in ("", i.proposed_by.casefold())]
+        share = _proposed_by(share, target.proposer)
     share = [item for item in share if item.number not in spared]
     if target.about:
         share = _fitting(share, target.about)

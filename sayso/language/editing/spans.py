@@ -20,8 +20,11 @@ Kind = Literal["date", "weekday", "time", "amount", "number"]
 LONGEST_VALUE = 120
 
 _LEAP_YEAR = 2000
-_NAMES = [("weekday", "full", "(?P<name>{weekdays})"), ("date", "month", "{month}")]
-_ROWS = [
+_NAMES: list[tuple[Kind, str, str]] = [
+    ("weekday", "full", "(?P<name>{weekdays})"),
+    ("date", "month", "{month}"),
+]
+_ROWS: list[tuple[str, tuple[Kind, str, str]]] = [
     *((language, row) for language, table in OTHERS.items() for row in table["values"]),
     *(("en", row) for row in TABLE["values"]),
     *((language, row) for language in OTHERS for row in _NAMES),
