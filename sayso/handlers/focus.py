@@ -80,7 +80,7 @@ def all_named(state: State, event: r.Event, items: Mapping[int, Item]) -> tuple[
 
 def _unheld(state: State, events: Sequence[r.Event]) -> str | None:
     """Words that were taken for talk or for a question may have been meant as a note."""
-    match [event for event in events if not isinstance(event, r.Closed)]:
+    match [event for event in events if not isinstance(event, r.Closed | r.Aside)]:
         case [r.Remarked(topic=topic)] if topic in _MAY_BE_A_NOTE and " " in state.words.strip():
             return state.words.strip()
         case [r.Recalled(notes=notes)] if len(notes) != 1:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Set
 from datetime import date, datetime, timedelta
 from functools import cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -34,6 +35,8 @@ _LIST_OF = {"day": "ordinals", "named": "named"}
 _WORD = re.compile(r"[^\W\d]+|\d")
 _DIGITS = frozenset("0123456789")
 _SENTENCE_END = re.compile(r"(?<!\b[DM]r)(?<!\bMrs)[.!?;\n]\s")
+_BESIDE = re.compile(r",? \(?(?:den |le )?")
+"""In "Friday 14/09/2035" and "6 March (Saturday)" the date alone says which day."""
 _REACH = 200
 
 Parts = dict[str, int]
@@ -124,7 +127,13 @@ def mentions(text: str, today: date, *, past: bool | None = None) -> list[Mentio
         except ValueError:  # "31 February"
             continue
         found.append(Mention(*match.span(), days, not parts.keys() & {"month", "year"}))
-    return sorted(found)
+    found.sort()
+    labels = {
+        one if one.relative else other
+        for one, other in pairwise(found)
+        if one.relative != other.relative and _BESIDE.fullmatch(text, one.end, other.start)
+    }
+    return [each for each in found if each not in labels]
 
 
 def until(text: str, today: date) -> date | None:
@@ -172,7 +181,9 @@ def _last_day(language: Language, text: str, lead: re.Match[str], today: date) -
     time = language.pattern("{time}").match(text, lead.end())
     start = (time or lead).end()
     for found in mentions(text, today, past=False):
-        if found.start <= start < found.end:
+        if found.start <= start < found.end or language.pattern("{weekdays},? ").fullmatch(
+            text, start, found.start
+        ):
             # "Open until 9pm on Thursday" holds every week, and "Bis morgen" is a farewell.
             weekly = time and language.pattern("{weekdays}").fullmatch(text, start, found.end)
             alone = not _WORD.search(text[: lead.start()] + text[found.end :])

@@ -36,6 +36,8 @@ def test_relative_days(text, words, day):
         ("Exam on Jan 5th", "2028-01-05"),
         ("Passed it on the twenty-first of June", "2026-06-21"),
         ("Lease ends May 1, 2030.", "2030-05-01"),
+        ("Visa ends Friday 14/09/2035", "2035-09-14"),
+        ("Gala on 13 March (Saturday)", "2027-03-13"),
         ("Due 2027-09-30", "2027-09-30"),
         ("Due 30/9/2027", "2027-09-30"),
         ("Her birthday is 29 February", "2028-02-29"),
@@ -130,6 +132,7 @@ def test_a_name_does_not_change_the_day(note, name):
 @rows("""
     Hiring is frozen until 20 March                     | 2027-03-20
     The voucher is valid through Friday                 | 2027-03-05
+    Shut until Friday 19/03/2027                        | 2027-03-19
     Road closed till the 12th                           | 2027-03-12
     No deploys until next week                          | 2027-03-14
     Don't water the cactus until Monday                 | 2027-03-08
