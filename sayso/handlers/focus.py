@@ -14,7 +14,7 @@ from sayso.schemas.steps import ELSEWHERE, Focus, Nearby, Question
 
 UNDO_DEPTH = 50
 RECENT_TURNS = 3
-"""The word "it" can mean the only held note for this many turns after a client held or was shown it."""
+"""How long the only held note can be "it" for a client that held it or was shown it."""
 
 _MAY_BE_A_NOTE = ("greeting", "farewell", "request", "alarm", "other")
 
