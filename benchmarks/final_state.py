@@ -15,7 +15,8 @@ _NOTES = """
     WHERE e.name = $1 AND i.number > $2"""
 _BEHIND = """
     SELECT EXISTS (SELECT FROM recall_queue)
-        OR EXISTS (SELECT FROM recall_notes WHERE embedding IS NULL)"""
+        OR EXISTS (SELECT FROM recall_notes WHERE {unembedded} IS NULL)"""
+_IS_BASELINE = "SELECT NOT EXISTS (SELECT FROM migrations WHERE name LIKE '0011%')"
 _BY_THE_MODEL = "SELECT count(*) FROM steps WHERE step = 0 AND intent ->> 'decided_by' = 'model'"
 
 
@@ -36,7 +37,10 @@ async def check_final_state(database_url: str, talks: Sequence[Conversation]) ->
 async def index_caught_up(database_url: str) -> None:
     db = await asyncpg.connect(database_url)
     try:
-        while await db.fetchval(_BEHIND):  # noqa: ASYNC110
+        behind = _BEHIND.format(
+            unembedded="embedding" if await db.fetchval(_IS_BASELINE) else "change"
+        )
+        while await db.fetchval(behind):  # noqa: ASYNC110
             await asyncio.sleep(0.02)
     finally:
         await db.close()

@@ -24,11 +24,11 @@ from sayso.models.embedding import Embedder, load_embedder, unit
 from sayso.models.reranking import load_reranker
 from sayso.schemas.intents import Recall
 from sayso.search.filing import file_words
+from sayso.search.index import GATHERED, nearest
 from sayso.search.indexer import BEFORE_EVERY_SHELF
-from sayso.search.meaning import by_meaning
 from sayso.search.question import read_question
 from sayso.search.search import Search
-from sayso.search.shelves import load_scope, query, transaction
+from sayso.search.shelves import load_scopes, query, transaction
 from sayso.servers.servers import own_servers
 from sayso.settings import Settings
 from sayso.store.database import Pool, open_pool
@@ -75,15 +75,15 @@ async def measure(
     drawn = _draw(max(sizes))
     seconds = {}
     reranker = await asyncio.to_thread(load_reranker, Settings())
-    await asyncio.wrap_future(reranker)
     async with open_pool(database_url) as pool:
+        search = Search(pool, lambda: embedder, lambda: reranker)
         engagement_id = await pool.fetchval(OPEN)
         for loaded, size in itertools.pairwise((0, *sizes)):
             await _add_notes(pool, engagement_id, drawn[loaded:size], loaded + 1)
             if embedder and await pool.fetchval("SELECT vectors FROM recall_features"):
                 await _add_vectors(pool, embedder, drawn[loaded:size], loaded + 1)
             await pool.execute("VACUUM ANALYZE")
-            search, asked_about = Search(pool, embedder, reranker), drawn[: min(sizes)]
+            asked_about = drawn[: min(sizes)]
             await _ask(search, engagement_id, asked_about)  # Warms the caches.
             seconds[size] = [await _ask(search, engagement_id, asked_about) for _ in range(runs)]
     return seconds
@@ -140,13 +140,15 @@ async def _add_vectors(pool: Pool, embedder: Embedder, drawn: np.ndarray, first:
         await connection.copy_records_to_table("made", records=rows())
         await connection.execute(
             """DROP INDEX recall_notes_near;
-               UPDATE recall_notes n SET embedding = made.embedding::halfvec
-               FROM made WHERE made.number = n.number"""
+               INSERT INTO recall_passages
+               SELECT shelf, number, engagement_id, 0, embedding::halfvec
+               FROM made JOIN recall_notes USING (number)"""
         )
     await build_graph(pool)
 
 
 async def build_graph(pool: Pool) -> None:
+    await pool.execute("UPDATE recall_notes SET change = 0 WHERE change IS NULL")
     await pool.execute("SET LOCAL maintenance_work_mem = '400MB'; SELECT recall_extend()")
 
 
@@ -176,18 +178,20 @@ async def graph_misses(pool: Pool, embedder: Embedder, engagement_id: int) -> di
 
     Many notes are equally near, so one that is found counts if it is as near as the kth.
     """
-    distances = """SELECT (embedding <#> (SELECT $1::real[]::halfvec)) + 0 FROM recall_notes
+    distances = """SELECT (embedding <#> (SELECT $1::real[]::halfvec)) + 0 FROM recall_passages
                    WHERE $2::integer[] IS NULL OR number = ANY ($2) ORDER BY 1 LIMIT 10"""
     missed: dict[int, list[float]] = {1: [], 10: []}
     for question, answerable in _questions(_draw(max(SIZES))[: min(SIZES)]):
         if not answerable:
             continue
         subject = read_question(question, datetime.now(UTC)).subject
-        vector = embedder.encode([subject])[0].tolist()
+        vector = embedder.encode([subject])[0]
         async with transaction(pool) as connection:
-            scope = await load_scope(connection, engagement_id, None)
-            numbers = [place.number for place in await by_meaning(connection, scope, vector)]
-        exact, found = [await pool.fetch(distances, vector, among) for among in (None, numbers)]
+            scope = (await load_scopes(connection, [engagement_id]))[engagement_id]
+            numbers = [place.number for place in await nearest(connection, scope, vector, GATHERED)]
+        exact, found = [
+            await pool.fetch(distances, vector.tolist(), among) for among in (None, numbers)
+        ]
         for k, shares in missed.items():
             shares.append(1 - sum(row[0] <= exact[k - 1][0] for row in found[:k]) / k)
     return {k: float(np.mean(shares)) for k, shares in missed.items()}

@@ -93,8 +93,10 @@ async def _copy_notes(pool: Pool, embedder: Embedder | None, texts: list[str]) -
         """WITH sample AS MATERIALIZED (
                SELECT n - 1 AS n, v::halfvec AS v
                FROM unnest($1::text[]) WITH ORDINALITY AS given (v, n))
-           UPDATE recall_notes SET embedding = l2_normalize(a.v + b.v)
-           FROM sample a, sample b WHERE a.n = number % $2 AND b.n = number / $2 % $2""",
+           INSERT INTO recall_passages
+           SELECT shelf, number, engagement_id, 0, l2_normalize(a.v + b.v)
+           FROM recall_notes, sample a, sample b
+           WHERE a.n = number % $2 AND b.n = number / $2 % $2 ON CONFLICT DO NOTHING""",
         *([str(vector.tolist()) for vector in vectors], len(vectors)),
     )
     await build_graph(pool)

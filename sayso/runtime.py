@@ -34,6 +34,7 @@ from sayso.workers.sweeper import Sweeper
 
 if TYPE_CHECKING:
     from sayso.models.embedding import Embedder
+    from sayso.models.files import Arriving
     from sayso.search.search import Search
 
 WORKER_ROLES = ("admit", "classifier", "handler", "relay", "reply", "sweeper", "indexer")
@@ -48,18 +49,17 @@ class Models:
     pool: Pool
 
     @cached_property
-    def embedder(self) -> "Embedder | None":
-        from sayso.models.embedding import load_embedder
+    def embedder(self) -> "Arriving[Embedder]":
+        from sayso.models.embedding import start_embedder
 
-        return load_embedder(self.settings)
+        return start_embedder(self.settings)
 
     @cached_property
     def search(self) -> "Search":
-        from sayso.models.reranking import load_reranker
+        from sayso.models.reranking import start_reranker
         from sayso.search.search import Search
 
-        reranker = load_reranker(self.settings) if self.embedder else None
-        return Search(self.pool, self.embedder, reranker)
+        return Search(self.pool, self.embedder, start_reranker(self.settings))
 
 
 @dataclass(slots=True)
@@ -142,7 +142,6 @@ async def _start_workers(
     process: Process, urls: ServerUrls, roles: Collection[str], verbs: Sequence[Verb]
 ) -> None:
     settings, streams, stack = process.settings, process.streams, process.stack
-    embedder: Embedder | None = None
     if "classifier" in roles or "indexer" in roles:
         embedder = await asyncio.to_thread(lambda: process.models.embedder)
     pool = process.pool
@@ -161,7 +160,7 @@ async def _start_workers(
         from sayso.language.classifier import Classifier
         from sayso.workers.classifier import Classify
 
-        stages.append(classify := Classify(pool, streams, Classifier(settings, embedder), shell))
+        stages.append(classify := Classify(pool, streams, Classifier(settings, embedder()), shell))
     if "admit" in roles:
         stages.append(Admit(pool, streams, relay, classify))
     if "handler" in roles:
