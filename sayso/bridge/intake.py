@@ -94,7 +94,8 @@ class Intake:
             "operator": caller.operator,
             "agent": caller.agent,
             "narrow": caller.narrow,
-            "token_id": caller.id,
+            "token_id": caller.id or None,
+            "shared": caller.seat and caller.seat.engagement_id,
             "engagement": engagement,
             "ticket": ticket,
         }

@@ -6,7 +6,6 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
 
 from asyncpg import Record
 
@@ -15,6 +14,7 @@ from sayso.language.forms import read_form
 from sayso.outbox import streams
 from sayso.outbox.relay import Relay
 from sayso.outbox.streams import Message, Streams, message
+from sayso.schemas.members import actor_name, client_key
 from sayso.schemas.turns import Ready, Receipt, Receipts, Status, Submission
 from sayso.store import chain
 from sayso.store.database import Connection, Pool
@@ -121,6 +121,7 @@ async def _admit(db: Connection, batch: Sequence[Submission]) -> _Admitted:
             s.token_id,
             s.mark,
             s.agent if s.narrow else None,
+            s.shared,
         )
         for s in batch
     ]
@@ -135,7 +136,7 @@ async def _admit(db: Connection, batch: Sequence[Submission]) -> _Admitted:
         if row["refusal"]:
             done.answer(turn, row["refusal"], 0)
         # Another worker is creating the engagement, or only the next try can see whose turn it is.
-        elif queue is None or (turn.narrow and turn.turn_id in queue.new):
+        elif queue is None or _may_be_anothers(queue, turn, row):
             done.early.append(turn)
         elif known := _known(queue, turn, row):
             seq, form, text = known
@@ -152,7 +153,7 @@ async def _admit(db: Connection, batch: Sequence[Submission]) -> _Admitted:
             # An agent may run anywhere, so its zone says nothing of the operator's.
             if turn.time_zone and not turn.agent and zone != last_zone:
                 new_zones[turn.operator] = zone
-            queue.new[turn.turn_id] = _turn_row(queue, turn, zone, row["now"])
+            queue.new[turn.turn_id] = _turn_row(queue, turn, zone, row)
             done.answer(turn, "admitted", queue.admitted)
             if queue.admitted == queue.applied + 1:
                 done.released[Ready(engagement_id=queue.id, seq=queue.admitted)] = turn
@@ -185,32 +186,37 @@ async def _queues(
     return queues
 
 
+def _may_be_anothers(queue: _Queue, turn: Submission, row: Record) -> bool:
+    twin = queue.new.get(turn.turn_id)
+    return twin is not None and (turn.narrow or twin.member != row["member"])
+
+
 def _known(queue: _Queue, turn: Submission, row: Record) -> tuple[int, str, str] | None:
     if twin := queue.new.get(turn.turn_id):
         return twin.seq, twin.form, twin.text
     return (row["seq"], row["form"], row["text"]) if row["seq"] else None
 
 
-def _turn_row(queue: _Queue, turn: Submission, zone: str, now: datetime) -> TurnRow:
+def _turn_row(queue: _Queue, turn: Submission, zone: str, row: Record) -> TurnRow:
     salt = os.urandom(chain.SALT_BYTES)
-    # An agent cannot pass for the operator's tab by choosing its client_id.
-    kind, name = ("agent", turn.agent) if turn.agent else ("human", turn.operator)
+    member = row["member"]
     return TurnRow(
         engagement_id=queue.id,
         seq=queue.admitted,
         turn_id=turn.turn_id,
-        actor_kind=kind,
-        actor_name=name,
-        client=f"{turn.agent or ''}/{turn.client_id or ''}",
+        actor_kind="agent" if turn.agent else "human",
+        actor_name=actor_name(turn.operator, turn.agent, member),
+        client=client_key(member, turn.agent, turn.client_id),
         seen_seq=turn.seen_seq,
         form=turn.form,
         text=turn.text,
         salt=salt,
         digest=chain.turn_digest(salt, turn.text, turn.source),
-        received_at=now,
+        received_at=row["now"],
         time_zone=zone,
         source=turn.source,
         narrow=turn.narrow,
+        member=member,
     )
 
 

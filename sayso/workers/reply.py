@@ -56,6 +56,7 @@ def plain(result: Result) -> Reply:
     """True of any result, and made without the wording."""
     shared = ("turn_id", "seq", "classified_intent", "intent", "outcome", "held_total", "question")
     return Reply(
+        member=result.member,
         **{name: getattr(result, name) for name in shared},
         companion_message=(
             f"This turn's outcome is “{result.outcome}”, but a fault on my side keeps me from"
