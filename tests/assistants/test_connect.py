@@ -260,6 +260,23 @@ def test_of_two_projects_that_shared_an_engagement_the_first_keeps_it(computer):
     assert computer.git(first, "status", "--porcelain") == "" and not (first / ".mcp.json").exists()
 
 
+@pytest.mark.parametrize("assistant", EVENTS)
+def test_the_prompt_hook_holds_a_fact_and_never_blocks(computer, assistant):
+    folder = computer.repository()
+    computer.connect(folder, assistant, "--capture")
+    event = "beforeSubmitPrompt" if assistant == "cursor" else "UserPromptSubmit"
+    given = {"hook_event_name": event, "prompt": "Retry it. We never deploy on Fridays."}
+    done = computer.hook(folder / EVENTS[assistant][0], event, folder, given)
+    answer = '{"continue": true}\n' if assistant == "cursor" else ""
+    assert (done.returncode, done.stdout, done.stderr) == (0, answer, "")
+    path = f"/engagements/{folder.name}/assertions?state=held"
+    while not (held := computer.api("GET", path).json()["assertions"]):
+        time.sleep(0.1)
+    assert [draft["content"] for draft in held] == ["We never deploy on Fridays."]
+    for words in (("--gone", "prompt"), ("prompt", assistant, "--gone=1")):
+        assert computer.sayso(computer.home, "hook", *words, stdin="{").returncode == 0
+
+
 def test_a_server_that_a_hook_starts_has_none_of_the_assistants_settings(computer):
     computer.connect(folder := computer.repository(), "claude-code")
     computer.save(folder.name, "Builds take an hour")
