@@ -13,7 +13,17 @@ from benchmarks.chart import chart
 from benchmarks.contenders import CONTENDERS, PEERS
 from benchmarks.load import WrongResult
 from benchmarks.machine import describe
-from benchmarks.measures import everyday, growth, mixed, noisy, slow_model, soak, speed, storage
+from benchmarks.measures import (
+    everyday,
+    growth,
+    members,
+    mixed,
+    noisy,
+    slow_model,
+    soak,
+    speed,
+    storage,
+)
 from benchmarks.results import FEWEST_RUNS, Measured, Results, Sample, read_results
 from benchmarks.rig import Plan, Rig, open_rig
 from benchmarks.targets import conclusion
@@ -27,6 +37,7 @@ MEASURES: dict[str, Callable[[Rig, Plan], AsyncIterator[Sample]]] = {
     "mixed": mixed.mixed,
     "storage": storage.storage,
     "noisy": noisy.noisy,
+    "members": members.members,
     "record": growth.record,
     "recall": growth.recall,
     "slow-model": slow_model.slow_model,

@@ -97,6 +97,9 @@ class Http:
     async def get(self, path: str) -> Reply:
         return _body(await self.client.get(path))
 
+    async def post(self, path: str, **body: str) -> Reply:
+        return _body(await self.client.post(path, json=body))
+
     async def related(self) -> RelatedCount:
         families = text_string_to_metric_families((await self.client.get("/metrics")).text)
         counts = {

@@ -15,6 +15,7 @@ TITLES = {
     "mixed": "Everyday use",
     "storage": "Stored for a note and its commit",
     "noisy": "Another operator, beside the costliest turns",
+    "members": "A member's turn",
     "record": "Turns on a large record",
     "recall": "Recall",
     "slow-model": "Others, while 50 engagements wait for a model",

@@ -85,6 +85,7 @@ TARGETS = (
         for kind in ("undo", "replace", "context")
     ),
     Target("Recall among ten times the notes", _growth("recall", "median ms"), "at most", 2),
+    Target("A turn with 50 members, against one", _growth("members", "median ms"), "at most", 1.1),
     Target("Others' median while 50 wait for a model", _WAITING, "at most", 1.5),
     Target("Another's median beside the costliest turns", _NOISY, "at most", 2),
     Target("Bytes for a note and its commit", _BYTES, "at most", FIRST_RELEASE_BYTES, " B"),

@@ -64,7 +64,7 @@ def test_the_last_line_names_what_was_missed():
     assert line.startswith("Missed: Turns/s by stream")
     assert status == 1
     assert report.as_text(throughput(699)).splitlines()[-1] == line
-    assert conclusion(throughput(1000)) == ("No target was missed. Only 1 of 20 were measured.", 0)
+    assert conclusion(throughput(1000)) == ("No target was missed. Only 1 of 21 were measured.", 0)
 
 
 def test_a_failed_check_voids_good_figures():

@@ -44,9 +44,10 @@ async def memory_matches_the_model(fleet, client):
 
 
 async def stored_replies_are_those_received(fleet, client):
-    url = f"ws://127.0.0.1:{fleet.roles['bridge'][1].port}{client.path}/ws?after_seq=0"
+    url = f"ws://127.0.0.1:{fleet.roles['bridge'][1].port}{client.path}/ws"
+    url += f"?after_seq={client.joined_at}"
     async with connect(url, additional_headers=client.headers, proxy=None) as socket:
-        for seq, received in enumerate(client.replies, 1):
+        for seq, received in enumerate(client.replies, client.joined_at + 1):
             [stored] = await frames(socket, "reply")
             assert received.matches(stored), f"{client.model.name}, reply {seq} has changed"
 

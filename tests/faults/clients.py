@@ -6,6 +6,7 @@ import json
 import time
 from contextlib import suppress
 from typing import NamedTuple
+from urllib.parse import quote
 
 import httpx
 from websockets.asyncio.client import connect
@@ -50,11 +51,26 @@ class Client:
         self.model = model
         self.headers = bearer(token)
         self.path = f"/v1/engagements/{model.name}"
+        self.joined_at = 0
+        """For a member of another's engagement, the seq before its first turn."""
         self.replies = []
         self._bridges = itertools.cycle(bridges)
         self._load = load
         self._made_at = {}
         self._watches = {}
+
+    async def join(self, http, owner):
+        """Becomes an editor in the engagement of the owner, who says nothing more."""
+        bridge, headers = next(self._bridges), bearer(owner)
+
+        async def post(path, headers, **body):
+            return (await http.post(bridge + path, json=body, headers=headers)).raise_for_status()
+
+        await post(f"{self.path}/turns", headers, turn_id="opening", text="help")
+        code = (await post(f"{self.path}/invites", headers, role="editor")).json()["code"]
+        joined = await post("/v1/invites/accept", self.headers, code=code)
+        self.path = f"/v1/engagements/{quote(joined.json()['engagement'])}"
+        self.joined_at = self.model.seq = 2
 
     async def resumes(self, since):
         """Seconds from `since` to the reply to a turn made after it, and so to all before it."""
@@ -119,7 +135,7 @@ class SocketClient(Client):
 
     def _connect(self):
         bridge = next(self._bridges).replace("http", "ws")
-        url = f"{bridge}{self.path}/ws?after_seq={len(self.replies)}"
+        url = f"{bridge}{self.path}/ws?after_seq={self.joined_at + len(self.replies)}"
         return connect(url, additional_headers=self.headers, proxy=None, ping_interval=None)
 
     async def run(self):

@@ -69,6 +69,9 @@ class Scene:
         self.load.nudge()
         return await waits
 
+    def an_owner(self):
+        return self.random.choice([client for client in self.clients if not client.joined_at])
+
     async def add(self, stream, fields):
         await self.fleet.streams.redis.xadd(self.fleet.streams.key(stream), fields)
 
@@ -146,7 +149,7 @@ async def step_the_clock_back(scene):
 @asynccontextmanager
 async def erase_on_a_full_disk(scene):
     """Every transaction of the pipeline writes the outbox, which now fails as a full disk does."""
-    client, bridge = scene.random.choice(scene.clients), scene.fleet.roles["bridge"][0].url
+    client, bridge = scene.an_owner(), scene.fleet.roles["bridge"][0].url
     await scene.db.execute(_NO_SPACE)
     try:
         url = f"{bridge}{client.path}/turns/1"

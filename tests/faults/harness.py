@@ -21,6 +21,7 @@ from tests.support.product import eventually
 
 WINDOWS = (1, 1, 1, 1, 1, 1, 4, 4, 4, 8, 8, 8)
 HTTP_CLIENTS = 4
+MEMBER_EVERY = 5
 SHORTEST_BURST = 100
 STUCK_SECONDS = 150
 """A round that takes this long has failed. It is no measure of speed."""
@@ -94,6 +95,8 @@ async def _clients(fleet, db, load, plan):
         model = Model(f"e{index}", Random(f"{plan.seed}/{index}"))
         common = model, operators[index % 3], bridges[:: -1 if index % 2 else 1], load
         clients.append(SocketClient(*common, window=window) if window else HttpClient(*common))
+        if index % MEMBER_EVERY == 0:
+            await clients[-1].join(fleet.http, operators[(index + 1) % 3])
     return clients
 
 
@@ -141,7 +144,7 @@ async def _round(scene, db, kinds, turns):
     load.nudge()
     await answered(load.answered + turns * scene.random.uniform(0.2, 0.6))
     # An erasure starts just ahead of the fault, so that over a run every stage of one is hit.
-    eraser = scene.random.choice(scene.clients).model
+    eraser = scene.an_owner().model
     eraser.plans.append(eraser.erase)
     await answered(load.answered + scene.random.randrange(3 * len(scene.clients)))
     waits = await asyncio.gather(*map(suffer, kinds))
