@@ -70,8 +70,8 @@ async def erase_operator(
     operator: Annotated[Name, Path()],
     dry_run: DryRun = False,
 ) -> Erasures:
-    """Ends the operator's tokens, and erases each of their engagements."""
-    send = _sender(context, replace(caller, operator=operator, admin=False))
+    """Ends their tokens, and erases their engagements and their turns and drafts in others'."""
+    send = _sender(context, caller)
     with _refusals():
         erased = await requests.erase_operator(context.pool, send, operator, dry_run=dry_run)
     return await _report(context, erased, dry_run)
@@ -105,11 +105,12 @@ class _Awaiting:
 
 
 def _sender(context: Parts, caller: Identity) -> Send:
-    async def send(engagement: str, turn: Turn) -> int:
+    async def send(operator: str, engagement: str, turn: Turn) -> int:
+        owner = replace(caller, operator=operator, admin=False)
         try:
-            with context.feed.watch(caller.operator, _Awaiting(caller.id)):
+            with context.feed.watch(operator, _Awaiting(caller.id)):
                 async with asyncio.timeout(context.settings.reply_wait_seconds):
-                    receipt = await context.intake.submit(caller, engagement, turn).receipt
+                    receipt = await context.intake.submit(owner, engagement, turn).receipt
         except TimeoutError:
             message = "the erasure is not known to have begun; ask for it again"
             raise Refusal(503, message, retry_after=1) from None

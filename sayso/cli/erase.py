@@ -26,10 +26,10 @@ from sayso.schemas.problems import explain
 from sayso.schemas.turns import Name, Submission, Turn
 from sayso.servers.servers import ServerUrls, reach_servers
 from sayso.settings import Settings
-from sayso.store import engagements
 from sayso.store.database import Pool, open_pool
 from sayso.store.migrate import migrate
 
+_OWNED = "SELECT id FROM engagements WHERE id = engagement_named($1, $2) AND operator = $1"
 _SEQ = "SELECT seq FROM turns WHERE turn_id = $1 AND engagement_id = engagement_named($2, $3)"
 
 
@@ -93,10 +93,10 @@ async def _erase(args: argparse.Namespace, *, dry_run: bool) -> None:
         redis = Streams(urls.redis, settings.stream_prefix)
         await stack.enter_async_context(aclosing(redis))
         await redis.check_server()
-        send = _Sender(settings, urls, stack, pool, redis, operator)
+        send = _Sender(settings, urls, stack, pool, redis)
         if args.what == "operator":
             reached = await requests.erase_operator(pool, send, operator, dry_run=dry_run)
-        elif own := await engagements.find(pool, operator, args.engagement):
+        elif own := await pool.fetchval(_OWNED, operator, args.engagement):
             aim = Aim(own, args.number, args.turn)
             work = requests.reach(pool, aim) if dry_run else requests.erase(pool, send, aim)
             reached = [await work]
@@ -123,16 +123,15 @@ class _Sender:
     stack: AsyncExitStack
     pool: Pool
     redis: Streams
-    operator: str
     working: bool = False
 
-    async def __call__(self, engagement: str, turn: Turn) -> int:
-        entry = Submission(**dict(turn), operator=self.operator, engagement=engagement)
+    async def __call__(self, operator: str, engagement: str, turn: Turn) -> int:
+        entry = Submission(**dict(turn), operator=operator, engagement=engagement)
         while True:
             await self.redis.publish([message(streams.TURNS, entry)])
             overdue = time.monotonic() + self.settings.stuck_seconds
             while time.monotonic() < overdue:
-                if seq := await self.pool.fetchval(_SEQ, turn.turn_id, self.operator, engagement):
+                if seq := await self.pool.fetchval(_SEQ, turn.turn_id, operator, engagement):
                     return int(seq)
                 await asyncio.sleep(POLL_SECONDS)
             if not self.working:

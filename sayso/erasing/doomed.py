@@ -33,10 +33,16 @@ class Doomed:
     """The engagement_id and seq of each turn that gave one of them new words."""
     turn: int | None = None
     everything: bool = False
+    member: str | None = None
     sought: set[str] = field(default_factory=set)
     """The texts to look for in whatever else the operator said."""
     gone: set[str] = field(default_factory=set)
     """Pieces of the turns erased so far, which later turns may have copied."""
+
+    @property
+    def wholesale(self) -> bool:
+        """Whole conversations have too many common words to take out of anything else."""
+        return self.everything or self.member is not None
 
     @cached_property
     def numbers(self) -> set[int]:
@@ -69,7 +75,7 @@ class Doomed:
         are none: only ASCII is folded alike by every locale of PostgreSQL."""
         runs = (re.findall("[A-Za-z0-9]{3,}", text[: EXCERPT_CHARS - 1]) for text in self.sought)
         longest = {max(found, key=len, default="") for found in runs}
-        if self.everything or "" in longest or len(longest) > NEEDLES:
+        if self.wholesale or "" in longest or len(longest) > NEEDLES:
             return None
         return [f"%{run}%" for run in longest]
 

@@ -16,6 +16,7 @@ from sayso.erasing.queries import query
 from sayso.outbox import streams
 from sayso.outbox.streams import FIELD, GROUP, Streams
 from sayso.schemas.base import VERBS
+from sayso.schemas.members import member_of
 from sayso.store import codec
 from sayso.store.codec import Document
 from sayso.store.database import Pool
@@ -38,6 +39,8 @@ class Scrub:
     erasure: Decided
     applied: dict[int | str, int]
     """By id and by name, how far each of the operator's engagements had got."""
+    senders: set[str]
+    """The operator, and everyone who has spoken in one of their engagements."""
     _read_to: dict[str, bytes] = field(default_factory=dict)
 
     @classmethod
@@ -45,7 +48,9 @@ class Scrub:
         """Returns once no entry has the words."""
         progress = "SELECT id, name, applied FROM engagements WHERE operator = $1"
         rows = await pool.fetch(progress, erasure.operator)
-        scrub = cls(pool, redis, erasure, {key: row[2] for row in rows for key in row[:2]})
+        clients = await pool.fetch(query("members_clients"), [row[0] for row in rows])
+        senders = {erasure.operator, *filter(None, (member_of(row[0]) for row in clients))}
+        scrub = cls(pool, redis, erasure, {key: row[2] for row in rows for key in row[:2]}, senders)
         await scrub._let_replies_out()
         await scrub._turns()
         await scrub._outputs()
@@ -76,7 +81,7 @@ class Scrub:
         pending = await _pending(self.redis, streams.TURNS)
 
         def is_done(entry_id: bytes, turn: Document) -> bool:
-            if not self._is_theirs(turn):
+            if str(turn.get("operator")) not in self.senders:
                 return False
             if entry_id in pending or _order(entry_id) > delivered:
                 waiting[entry_id] = str(turn.get("turn_id")).replace("\0", "")

@@ -43,9 +43,9 @@ async def carry_out(db: Connection, job: Job, verdict: Verdict) -> Verdict:
     numbers = [write.item.number for write in verdict.writes]
     await db.execute(query("take_time"))
     await db.execute(query("lock"), job.operator)
-    doomed = await doom(db, own, numbers, event.turn, everything=event.everything)
+    doomed = await doom(db, own, numbers, event.turn, event.member, everything=event.everything)
     named = job.command.target.numbers if isinstance(job.command, Erase) else ()
-    kept = await holders(db, doomed, named)
+    kept = event.kept or await holders(db, doomed, named)
 
     redactions: list[RedactionRow] = []
     exchanges, clean = 0, set(_SELDOM_CHANGED)
@@ -72,7 +72,13 @@ async def carry_out(db: Connection, job: Job, verdict: Verdict) -> Verdict:
 
 
 async def doom(
-    db: Connection, own: int, numbers: Collection[int], turn: int | None, *, everything: bool
+    db: Connection,
+    own: int,
+    numbers: Collection[int],
+    turn: int | None,
+    member: str | None,
+    *,
+    everything: bool,
 ) -> Doomed:
     rows = await db.fetch(query("versions"), own, numbers)
     doomed = Doomed(
@@ -81,9 +87,9 @@ async def doom(
         {(row["cause_id"], row["cause_seq"]) for row in rows if row["is_new"]},
         turn,
         everything,
+        member,
     )
-    # A whole engagement has too many common words to take out of what was said elsewhere.
-    if not everything:
+    if not doomed.wholesale:
         doomed.sought |= doomed.texts
     for whole in await whole_turns.fetch(db, [(own, turn)] if turn else []):
         if has_words(whole) and whole.turn.text:
@@ -109,7 +115,7 @@ async def changes(db: Connection, doomed: Doomed, through: int) -> AsyncIterator
 async def holders(db: Connection, doomed: Doomed, named: Collection[int]) -> tuple[Holder, ...]:
     """The operator's other notes that have the words too: a text whole, a sentence that was split
     from the notes `named`, or nothing but words of one of those."""
-    if doomed.everything:
+    if doomed.wholesale:
         return ()
     sources = [_words(text) for (number, _), text in doomed.versions.items() if number in named]
     found: dict[Holder, None] = {}

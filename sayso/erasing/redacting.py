@@ -14,10 +14,11 @@ _PROPOSING = ('"verb":"change_assertion"', '"verb":"propose_revision"', '"reason
 
 def redacted(whole: WholeTurn, doomed: Doomed) -> WholeTurn:
     turn, own = whole.turn, whole.turn.engagement_id == doomed.engagement_id
-    named = own and (doomed.everything or turn.seq == doomed.turn)
+    theirs = doomed.member is not None and turn.member == doomed.member
+    named = own and (doomed.everything or theirs or turn.seq == doomed.turn)
     wrote = turn[:2] in doomed.written_by
     gives_away = named or wrote or _repeats(whole, doomed) or _is_about(whole, doomed)
-    if gives_away and not doomed.everything:
+    if gives_away and not doomed.wholesale:
         # The options of a "which" question are item numbers, which many turns have.
         said = (*_pieces(whole), turn.text)
         doomed.gone.update(text for text in said if not (text.isdigit() and len(text) < 4))

@@ -4,7 +4,7 @@ and then a yes. So every erasure is a step in its engagement's chain."""
 import asyncio
 import json
 import uuid
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from typing import NamedTuple
 
 from asyncpg import DiskFullError
@@ -12,6 +12,7 @@ from asyncpg import DiskFullError
 from sayso.erasing import record
 from sayso.erasing.queries import query
 from sayso.errors import SaysoError
+from sayso.handlers.erase import DRAFTS
 from sayso.logs import describe
 from sayso.schemas.base import Frozen
 from sayso.schemas.replies import Reply
@@ -23,8 +24,8 @@ from sayso.tasks import cancel
 
 POLL_SECONDS = 0.05
 
-Send = Callable[[str, Turn], Awaitable[int]]
-"""Gets a turn of the operator's admitted to the engagement of this name, and gives its seq."""
+Send = Callable[[str, str, Turn], Awaitable[int]]
+"""Gets a turn admitted as this operator's, to their engagement of this name, and gives its seq."""
 
 
 class NotThere(SaysoError):
@@ -40,11 +41,12 @@ class CannotWrite(SaysoError):
 
 
 class Aim(NamedTuple):
-    """A note, a turn, or with neither the whole engagement."""
+    """A note, a turn, a member's turns and drafts, or with none of those the whole engagement."""
 
     engagement_id: int
     number: int | None = None
     turn: int | None = None
+    member: str | None = None
 
 
 class Reach(Frozen):
@@ -61,7 +63,7 @@ class Reach(Frozen):
 
 async def reach(pool: Pool, aim: Aim) -> Reach:
     """Changes nothing."""
-    own, everything = aim.engagement_id, aim.number is None and aim.turn is None
+    own, everything = aim.engagement_id, aim == Aim(aim.engagement_id)
     async with one_moment(pool) as db:
         await db.execute(query("take_time"))
         [(name, applied)] = await db.fetch(
@@ -72,12 +74,16 @@ async def reach(pool: Pool, aim: Aim) -> Reach:
         if aim.number is not None:
             numbers = await _with_copies(db, name, own, aim.number)
         else:
-            numbers = [row["number"] for row in await db.fetch(sql("unerased"), own)] * everything
-        doomed = await record.doom(db, own, numbers, aim.turn, everything=everything)
+            rows = await db.fetch(sql("unerased"), own) if aim.turn is None else []
+            theirs = [row for row in rows if aim.member and row["author"] == aim.member]
+            saved = [(name, row["number"]) for row in theirs if row["state"] not in DRAFTS]
+            drafts = [row for row in theirs if row["state"] in DRAFTS]
+            numbers = [row["number"] for row in (rows if everything else drafts)]
+        doomed = await record.doom(db, own, numbers, aim.turn, aim.member, everything=everything)
         turns = 0
         async for page in record.changes(db, doomed, through=applied):
             turns += sum(change.loses_its_text for change in page)
-        kept = await record.holders(db, doomed, numbers[:1])
+        kept = tuple(saved) if aim.member else await record.holders(db, doomed, numbers[:1])
     return Reach(engagement=name, numbers=tuple(numbers), turns=turns, kept=kept)
 
 
@@ -89,7 +95,9 @@ async def erase(pool: Pool, send: Send, aim: Aim) -> Reach:
 async def _erase(pool: Pool, send: Send, aim: Aim) -> Reach:
     found = await reach(pool, aim)
     order: dict[str, object] = {"verb": "erase"}
-    if aim.number is None:
+    if aim.member:
+        order["member"] = aim.member
+    elif aim.number is None:
         order |= {"turn": aim.turn} if aim.turn else {"everything": True}
     elif not found.numbers:  # its reply may still be waiting for Redis
         await _reply(pool, aim.engagement_id, await pool.fetchval(_LAST_MOVE, *aim[:2]))
@@ -99,26 +107,34 @@ async def _erase(pool: Pool, send: Send, aim: Aim) -> Reach:
         order["items"] = [{"number": aim.number, "version": version}]
 
     client = f"erasing {uuid.uuid4().hex}"
-    for step, text in enumerate((order, {"verb": "affirm"})):
-        turn = Turn(
-            turn_id=f"{client} {step}", client_id=client, form="command", text=json.dumps(text)
-        )
-        reply = await _reply(pool, aim.engagement_id, await send(found.engagement, turn))
+    for text in (order, {"verb": "affirm"}):
+        reply = await _command(pool, send, aim.engagement_id, client, text)
         if not (reply.erased or (reply.question and reply.question.kind == "erase")):
             raise NotErased(f"nothing was erased, so try again: {reply.companion_message}")
     return found
+
+
+async def _command(
+    pool: Pool, send: Send, own: int, client: str, order: Mapping[str, object]
+) -> Reply:
+    """As the engagement's owner."""
+    [(owner, name)] = await pool.fetch("SELECT operator, name FROM engagements WHERE id = $1", own)
+    turn = Turn(turn_id=uuid.uuid4().hex, client_id=client, form="command", text=json.dumps(order))
+    return await _reply(pool, own, await send(owner, name, turn))
 
 
 async def erase_operator(pool: Pool, send: Send, operator: str, *, dry_run: bool) -> list[Reach]:
     known = "SELECT EXISTS (SELECT FROM tokens WHERE operator = $1 AND purpose <> 'admin')"
     if not dry_run:  # first, so that nothing is said meanwhile
         await pool.execute(query("end_tokens"), operator)
-    rows = await pool.fetch("SELECT id FROM engagements WHERE operator = $1 ORDER BY id", operator)
+    rows = await pool.fetch(query("places_of"), operator)
     if not rows and not await pool.fetchval(known, operator):
         raise NotThere(f"there is no operator {operator!r}")
-    aims = [Aim(row["id"]) for row in rows]
+    aims = [Aim(row["id"], member=row["member"]) for row in rows]
     if dry_run:
         return [await reach(pool, aim) for aim in aims]
+    for row in (row for row in rows if row["seated"]):
+        await _command(pool, send, row["id"], "erasing", {"verb": "set_member", "member": operator})
     erased = [await erase(pool, send, aim) for aim in aims]
     await pool.execute(query("forget_operator"), operator, _as_sender(operator))
     return erased

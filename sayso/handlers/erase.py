@@ -13,14 +13,15 @@ from sayso.schemas.base import ItemState
 from sayso.schemas.intents import Erase
 from sayso.schemas.records import NO_WORDS, Item, Write
 from sayso.schemas.replies import Erasure
-from sayso.schemas.results import Erased, Refused
+from sayso.schemas.results import Erased, Holder, Refused
 
-_ERASABLE: tuple[ItemState, ...] = ("held", "committed", "discarded", "retracted")
+DRAFTS: tuple[ItemState, ...] = ("held", "discarded")
+_ERASABLE: tuple[ItemState, ...] = (*DRAFTS, "committed", "retracted")
 
 
 def needs(state: State, command: Erase) -> Needs:
-    if command.everything or command.turn is not None:
-        return Needs(every_item=command.everything and command.confirmed)
+    if command.everything or command.member or command.turn is not None:
+        return Needs(every_item=command.turn is None and command.confirmed)
 
     def their_copies(state: State) -> Needs:
         named = resolve(state, command.target, _ERASABLE).items
@@ -32,7 +33,7 @@ def needs(state: State, command: Erase) -> Needs:
 
 
 def decide(state: State, command: Erase, now: datetime) -> Decision:
-    if command.everything or command.turn is not None:
+    if command.everything or command.member or command.turn is not None:
         return _exchanges(state, command, now)
     items, others = choose(state, command, now, states=_ERASABLE, asks_anyway=True)
     if others.then:
@@ -49,26 +50,31 @@ def decide(state: State, command: Erase, now: datetime) -> Decision:
 
 
 def _exchanges(state: State, command: Erase, now: datetime) -> Decision:
-    """One turn, or the whole engagement."""
+    """One turn, all of one member's, or the whole engagement."""
     if command.turn is not None and not 0 < command.turn < state.seq:
         return say(Refused(reason="no_such_turn"))
     if not command.confirmed:
-        erases = Erasure(turn=command.turn, everything=command.everything)
+        erases = Erasure(turn=command.turn, everything=command.everything, member=command.member)
         answer = command.model_copy(update={"confirmed": True})
         return ask(state, "erase", [answer], now, erases=erases)
     items = [item for _, item in sorted(state.items.items()) if item.state != "erased"]
-    return _erase(state, command, items if command.everything else [])
+    if command.member is None:
+        return _erase(state, command, items if command.everything else [])
+    theirs = [item for item in items if item.author == command.member]
+    saved = [Holder(state.name, item.number) for item in theirs if item.state not in DRAFTS]
+    return _erase(state, command, [item for item in theirs if item.state in DRAFTS], saved)
 
 
-def _erase(state: State, command: Erase, items: Sequence[Item]) -> Decision:
+def _erase(
+    state: State, command: Erase, items: Sequence[Item], kept: Sequence[Holder] = ()
+) -> Decision:
     # Whatever was worked out from the words would give them away.
     nothing_left = NO_WORDS | {"imported_as": None}
     emptied = [
         revised(state, item, state="erased", pinned=False, secret=False, **nothing_left)
         for item in items
     ]
-    event = Erased(
-        cards=cards(emptied), count=len(emptied), turn=command.turn, everything=command.everything
-    )
+    how = command.model_dump(include={"turn", "everything", "member"})
+    event = Erased(cards=cards(emptied), count=len(emptied), kept=tuple(kept), **how)
     writes = tuple(Write(item, state.speaker.kind, state.speaker.name) for item in emptied)
     return Decision((event,), writes, more="none")

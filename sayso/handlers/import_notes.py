@@ -25,21 +25,20 @@ def decide(state: State, command: ImportNotes, now: datetime) -> Decision:
     known |= {fingerprint(item.content) for item in state.items.values() if item.state in LIVE}
     first = state.last_number + 1
     held: list[Write] = []
-    entries = zip_longest(command.notes, command.sources, command.topics, command.places)
-    for note, source, heading, place in entries:
+    _, *columns = vars(command).values()
+    for note, source, heading, place, until, about_me in zip_longest(*columns):
         if note.strip() and known.isdisjoint(fingerprints(note)):
             known.add(mark := fingerprint(note))
             traits: dict[str, Any] = {"imported_as": mark, "source": source or state.speaker.source}
+            traits["about_me"] = bool(about_me and state.speaker.is_the_owner)
             if topic := topics.spelled(state, heading):
                 traits |= {"topic": topic, "place": place or writes.place_for(state, len(held))}
-            write = writes.hold(state, first + len(held), note, now, **traits)
             # Nobody knows when a file's "tomorrow" was written.
-            dates = tuple(dated for dated in write.item.dates if not dated.relative)
-            if dates != write.item.dates:
-                write = write._replace(
-                    item=write.item._replace(dates=dates, until=None, lapsed=False)
-                )
-            held.append(write)
+            marks = state.marks(note)
+            dates = tuple(dated for dated in marks.dates if not dated.relative)
+            until = until or (marks.until if dates == marks.dates else None)
+            traits |= {"dates": dates, "until": until}
+            held.append(writes.hold(state, first + len(held), note, now, **traits))
     event = Imported(
         first=first,
         held=len(held),

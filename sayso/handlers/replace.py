@@ -7,7 +7,7 @@ from sayso.handlers.change import reworded
 from sayso.handlers.choosing import choose
 from sayso.handlers.needs import Needs, for_target
 from sayso.handlers.plans import plan_of
-from sayso.handlers.questions import ask, by_number
+from sayso.handlers.questions import ask, ask_again, by_number
 from sayso.handlers.state import Decision, State, say
 from sayso.handlers.targets import LIVE, refusal, resolve
 from sayso.handlers.writes import amend, settle
@@ -34,6 +34,9 @@ def needs(state: State, command: Replace) -> Needs:
 
 
 def decide(state: State, command: Replace, now: datetime) -> Decision:
+    question = state.open_question(now)
+    if question and question.prompt.verb == "change_assertion" and command.draft.kind == "that":
+        return ask_again(question)  # "it" is the proposed text, which a yes applies
     command = _with_its_draft(state, command)
     drafts, others = choose(
         state, command, now, states=LIVE, objection=_no_grant, single=True, part="draft"
@@ -57,7 +60,7 @@ def decide(state: State, command: Replace, now: datetime) -> Decision:
     if old.state == "held" and draft.state == "committed":
         old, draft = draft, old  # said the other way round, it can mean only this
     if old.state == "held" or old == draft:
-        return say(refusal("not_saved" if old.state == "held" else "same_text", [old]))
+        return say(refusal("not_saved" if old.state == "held" else "no_old_one", [old]))
     if draft.state == "committed" and command.text is None:
         # The new fact is saved already, so the old one just goes.
         why = f"Replaced by note {draft.number}"

@@ -17,7 +17,7 @@ def read_form(form: Form, text: str) -> Intent | None:
             command = Recall(query=text)
         case "import":
             columns = zip(*imported_notes(text), strict=True)
-            given = zip(("notes", "sources", "topics", "places"), columns, strict=True)
+            given = zip(list(ImportNotes.model_fields)[1:], columns, strict=True)
             command = ImportNotes.model_validate(
                 {name: column for name, column in given if set(column) != {None}}
             )

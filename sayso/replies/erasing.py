@@ -17,6 +17,8 @@ def question(prompt: Prompt, cards: list[str]) -> list[str]:
     end = "This cannot be undone. Erase?"
     if erases.everything:
         return ["This erases every note, grant and exchange of this engagement for good.", end]
+    if erases.member:
+        return [f"This erases every turn and draft of {erases.member} here for good.", end]
     if erases.turn:
         return [f"This erases what was said in turn {erases.turn} for good.", end]
     lead = f"This erases {numbers(erases.numbers)} for good"
@@ -32,9 +34,16 @@ def erased(event: Erased, result: Result) -> str:
         lines.append(f"Erased turn {event.turn}.")
     elif event.everything:
         lines.append("Erased everything that was said in this engagement.")
+    elif event.member:
+        lines.append(f"Erased the turns and drafts of {event.member}.")
     elif event.exchanges:
         lines.append(f"The words of {count(event.exchanges, 'turn')} went too.")
-    if event.kept:
+    if event.kept and event.member:
+        theirs = [holder.number for holder in event.kept]
+        lines.append(
+            f"They wrote saved note{'s' * bool(theirs[1:])} {numbers(theirs)}, still here."
+        )
+    elif event.kept:
         places = (
             f"{number}{'' if name == result.engagement else f' in {name}'}"
             for name, number in event.kept

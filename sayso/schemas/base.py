@@ -162,6 +162,8 @@ class Card(Frozen):
     """The operator made it apply everywhere, so all their assistants read it too."""
     secret: bool = False
     """It states a credential. An agent gets it without its words."""
+    cleared: bool = False
+    """The owner said that it is no secret."""
     topic: Said | None = None
     place: float | None = None
     """A topic's notes are ordered by this, and then by number."""

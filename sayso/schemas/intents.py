@@ -88,9 +88,11 @@ class ImportNotes(Frozen):
     verb: Literal["import_notes"] = "import_notes"
     notes: tuple[Said, ...]
     sources: tuple[Said | None, ...] = ()
-    """Empty, or one for each note. So are the next two."""
+    """Empty, or one for each note. So are the rest."""
     topics: tuple[Said | None, ...] = ()
     places: tuple[float | None, ...] = ()
+    untils: tuple[Said | None, ...] = ()
+    about_me: tuple[bool | None, ...] = ()
 
 
 class Show(Frozen):

@@ -41,7 +41,6 @@ class Item(NamedTuple):
     everywhere: bool = False
     secret: bool = False
     cleared: bool = False
-    """The operator said that these words are no secret."""
     topic: str | None = None
     place: float | None = None
     until: str | None = None

@@ -191,7 +191,7 @@ class Erased(Several):
     exchanges: int = 0
     """How many turns lost their text."""
     kept: tuple[Holder, ...] = ()
-    """Other notes that have the same words: the first NUMBERS_LISTED."""
+    """Other notes that have the same words, or for a member the saved notes that they wrote."""
     left: tuple[Literal["rows", "log", "reader"], ...] = ()
     """What keeps the words in PostgreSQL's files: tables that Sayso may not rewrite, a
     write-ahead log that it cannot remove, or for now a long transaction."""

@@ -3,10 +3,11 @@
 import json
 import re
 import unicodedata
+from datetime import date
 from typing import Annotated, Literal, NamedTuple, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, FiniteFloat, TypeAdapter, model_validator
 
 from sayso.schemas import limits
 from sayso.schemas.base import Frozen, Seq
@@ -76,7 +77,8 @@ Form = Literal["speech", "note", "query", "import", "command"]
 an import is a JSON array of notes to hold; a command is an `Order` in JSON."""
 
 _IMPORT_SHAPE = (
-    'the text of an import is a JSON array of strings or of {"text", "source", "topic", "place"}'
+    'the text of an import is a JSON array of strings, or of objects with "text" and any of'
+    ' "source", "topic", "place", "until" and "about_me"'
 )
 
 
@@ -84,7 +86,12 @@ class ImportedNote(NamedTuple):
     text: str
     source: str | None = None
     topic: str | None = None
-    place: float | None = None
+    place: FiniteFloat | None = None
+    until: str | None = None
+    about_me: bool | None = None
+
+
+_IMPORTED = TypeAdapter(ImportedNote)
 
 
 def imported_notes(text: str) -> tuple[ImportedNote, ...]:
@@ -112,12 +119,12 @@ def imported_notes(text: str) -> tuple[ImportedNote, ...]:
 
 def _imported_note(member: object) -> ImportedNote:
     fields = member if isinstance(member, dict) else {"text": member}
-    match list(map(fields.get, ImportedNote._fields)):
-        case [str(text), str() | None as source, str() | None as topic, place] if place is None or (
-            isinstance(place, int | float) and abs(place) < 2**53
-        ):
-            return ImportedNote(text, source or None, topic or None, place)
-    raise ValueError(_IMPORT_SHAPE)
+    try:
+        note = _IMPORTED.validate_python([fields.get(name) for name in ImportedNote._fields])
+        until = note.until and date.fromisoformat(note.until).isoformat()
+    except ValueError:
+        raise ValueError(_IMPORT_SHAPE) from None
+    return note._replace(source=note.source or None, topic=note.topic or None, until=until)
 
 
 def _within_limit(text: str) -> None:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from sayso.handlers.needs import Needs
@@ -28,6 +28,7 @@ _NO_FOCUS = Focus()
 _NOTHING = Converse()
 
 
+@lru_cache(8)  # a handler may ask twice about one text
 def read_marks(text: str, now: datetime, zone: str) -> Marks:
     last = until(text, date.fromisoformat(day_of(now, zone)))
     days = mentioned(text, now, zone)
