@@ -9,7 +9,8 @@ from tests.support.product import bearer, frames
 
 MAIN = "/v1/engagements/main"
 HIDDEN = ("quince", "medlar", "damson", "sloe", "rowan")
-OPEN_TO_IT = {"turns", "assertions", "grants", "search", "context", "related", "topics"}
+WITHOUT_A_TOKEN = ("/sign-in", "/unlock", "/invites/preview", "/invites/accept")
+OPEN_TO_IT = {"turns", "capture", "assertions", "grants", "search", "context", "related", "topics"}
 
 
 @pytest.fixture
@@ -37,7 +38,7 @@ def leaked(text):
 async def test_no_route_shows_it_what_is_hidden_and_few_let_it_in(product, narrow):
     let_in = set()
     for template, methods in (await product.read("/openapi.json"))["paths"].items():
-        if not template.startswith("/v1") or template == "/v1/sign-in":
+        if not template.startswith("/v1") or template.endswith(WITHOUT_A_TOKEN):
             continue
         paths = {
             re.sub(r"\{\w+\}", number, template.replace("{name}", name))
