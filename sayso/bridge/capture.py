@@ -18,6 +18,7 @@ from sayso.handlers.likeness import fingerprints
 from sayso.language.lasting import lasting_sentences
 from sayso.schemas import limits
 from sayso.schemas.base import Frozen
+from sayso.schemas.members import actor_name
 from sayso.schemas.results import DRAFTS_WAITING
 from sayso.schemas.turns import Source, Turn
 from sayso.schemas.unseen import visible
@@ -25,8 +26,12 @@ from sayso.store.sql import sql
 
 router = APIRouter(prefix="/v1/engagements", tags=["capture"])
 
-_KNOWN = """SELECT EXISTS (SELECT FROM items
-            WHERE fingerprint = ANY($1) AND engagement_id = $2 AND state <> 'erased')"""
+# As in `handlers.hold.may_know_of`: $3, if given, may know only of its own unedited proposals.
+_KNOWN = """SELECT EXISTS (
+    SELECT FROM items
+    WHERE fingerprint = ANY($1) AND engagement_id = $2 AND state <> 'erased'
+      AND (state IN ('held', 'committed') OR $3::text IS NULL
+           OR proposed_by = $3 AND version <= CASE state WHEN 'retracted' THEN 3 ELSE 2 END))"""
 
 
 class Typed(Frozen):
@@ -41,20 +46,23 @@ class Captured(Frozen):
 @router.post("/{name}/capture")
 async def capture(typed: Typed, visit: Visiting, viewer: Viewing, context: Context) -> Captured:
     """Holds, word for word, each sentence that states a lasting fact, preference or rule."""
-    standing = (await grants(visit, viewer, context)).grants
-    if visit.caller.agent is None:
+    caller, own = visit.caller, visit.engagement_id
+    if caller.agent is None:
         raise Refusal(403, "capture takes an agent's token, so that its drafts are marked")
+    if caller.seat and caller.seat.role == "reader":
+        raise Refusal(403, "a reader's agent cannot propose notes")
+    standing = (await grants(visit, viewer, context)).grants
     if not any(card.grant and card.grant.capability == "take_notes" for card in standing):
-        raise Refusal(
-            403, "agents may not take notes here: say “You can take notes”, and commit it"
-        )
-    whose = visit.engagement_id, visit.caller.agent, DRAFTS_WAITING
-    room = DRAFTS_WAITING - await context.pool.fetchval(sql("count_waiting"), *whose)
+        raise Refusal(403, "no grant lets agents take notes here")
+    agent = actor_name(caller.operator, caller.agent, caller.member)
+    limited = agent if caller.narrow or caller.seat else None
+    waiting = await context.pool.fetchval(sql("count_waiting"), own, agent, DRAFTS_WAITING)
     held: list[int] = []
     for sentence in await asyncio.to_thread(lasting_sentences, typed.text, context.search.embedder):
         # Held, saved or turned down before: as a turn it would be refused, but still be stored.
-        known = await context.pool.fetchval(_KNOWN, fingerprints(sentence), visit.engagement_id)
-        if known or len(held) >= room or visible(sentence) != sentence or "\0" in sentence:
+        known = await context.pool.fetchval(_KNOWN, fingerprints(sentence), own, limited)
+        is_full = waiting + len(held) >= DRAFTS_WAITING
+        if known or is_full or visible(sentence) != sentence or "\0" in sentence:
             continue
         turn = Turn(turn_id=secrets.token_hex(16), text=sentence, form="note", source=typed.source)
         reply = json.loads(bytes((await answer(turn, visit, context)).body))

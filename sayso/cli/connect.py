@@ -121,11 +121,12 @@ class _Connecting:
         engagement = await self._choose(token)
         former = project.connections().get(args.assistant)
         async with self.client(token, engagement) as owner:
-            allowed = await notes_are_allowed(owner)
-            allow = allowed or args.allow_notes or args.capture
-            allow = allow or self.ask(
-                f"May {self.agent} propose notes? Each waits until you save it.", default=True
-            )
+            listed = (await owner.request("GET", "/v1/engagements"))["engagements"]
+            role = next((it["role"] for it in listed if same_name(it["name"], engagement)), "owner")
+            allow = allowed = role != "reader" and await notes_are_allowed(owner)
+            if role == "owner" and not allowed:
+                question = f"May {self.agent} propose notes? Each waits until you save it."
+                allow = args.allow_notes or args.capture or self.ask(question, default=True)
             capture = args.capture
             if capture is None and allow and args.assistant in HAVE_HOOKS:
                 capture = self.ask(
@@ -145,7 +146,11 @@ class _Connecting:
             print(inert(f"{path} is shared, and has an earlier sayso entry: take that out."))
         print(inert(f"{self.agent} reads “{engagement}” ({count}), and what applies everywhere."))
         if allow:
-            print(f"What it proposes waits for you in Review: {self.locator.address()}")
+            print(f"What it proposes waits in Review: {self.locator.address()}")
+        elif role == "reader":
+            print("It cannot propose notes, since you are a reader here.")
+        elif role != "owner":
+            print(f"It can propose notes once the owner says “{ASK_HERE}” there, and commits it.")
         else:
             print("It cannot propose notes. To allow that, connect again with --allow-notes.")
         print(NEXT_STEPS[args.assistant])

@@ -27,6 +27,7 @@ COMMANDS = {
     "connect": ("connect", "add Sayso to an assistant's configuration"),
     "context": ("context", "print what an assistant should know at its start"),
     "hook": ("hook", "what an assistant runs at its start and for each prompt"),
+    "share": ("share", "invite people to an engagement, or join one"),
     "token": ("token", "create, list and revoke tokens"),
     "audit": ("audit", "verify, replay and trace the record"),
     "status": ("status", "show backlog, workers and dead letters"),

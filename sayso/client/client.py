@@ -25,6 +25,7 @@ from sayso.client.models import (
     Sourced,
 )
 from sayso.client.names import engagement_path
+from sayso.client.sharing import Sharing
 
 if TYPE_CHECKING:
     from sayso.client.feed import Feed
@@ -34,7 +35,7 @@ PAGE = 500
 QUERY_CHARS = 2_000
 
 
-class Client(Commands):
+class Client(Commands, Sharing):
     """Use it in `async with`, or call `close`.
 
     Without `url` and `token` it takes SAYSO_URL and SAYSO_TOKEN, and without those the server that

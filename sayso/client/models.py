@@ -44,6 +44,7 @@ class Card(Received):
     version: int
     grant: Grant | None = None
     proposed_by: str | None = None
+    author: str | None = None
     source: str | None = None
     dates: tuple[Dated, ...] = ()
     pinned: bool = False
@@ -91,6 +92,7 @@ class Change(Received):
     note: Sourced
     before: str | None = None
     at: datetime
+    by: str | None = None
 
 
 class Topic(Received):
@@ -102,6 +104,12 @@ class Erasure(Received):
     numbers: tuple[int, ...] = ()
     turn: int | None = None
     everything: bool = False
+    member: str | None = None
+
+
+class Seating(Received):
+    name: str
+    role: str | None = None
 
 
 class Question(Received):
@@ -147,6 +155,9 @@ class Reply(Received):
     brief: int | None = None
     imported: ImportCount | None = None
     erased: Erasure | None = None
+    seated: Seating | None = None
+    member: str | None = None
+    overheard: bool = False
     withheld: bool = False
     mark: str | None = None
 
@@ -163,6 +174,40 @@ class Context(Received):
 
 class Grants(Received):
     grants: tuple[Sourced, ...]
+
+
+class Exposed(Received):
+    saved: int
+    held: int
+    retracted: int
+    secret: int
+    about_me: int
+
+
+class Member(Received):
+    operator: str
+    role: str
+    joined_at: datetime | None = None
+
+
+class Members(Received):
+    members: tuple[Member, ...]
+    invitations: int
+    exposes: Exposed
+
+
+class Invite(Received):
+    code: str
+    url: str
+    expires_at: datetime
+    exposes: Exposed
+
+
+class Invitation(Received):
+    owner: str
+    title: str
+    role: str
+    expires_at: datetime
 
 
 class Version(Received):

@@ -40,6 +40,15 @@ async def test_only_a_new_lasting_sentence_is_kept_and_only_under_the_grant(prod
     assert (await capture(product, "x" * 20_001)).status_code == 422
 
 
+async def test_a_narrow_token_cannot_confirm_a_guess_at_the_owners_discarded_draft(product):
+    for turn in ("You can take notes", "commit 1", f"note: {RULE}", "discard 2"):
+        await product.say(turn)
+    made = await product.http.post("/v1/tokens", json={"agent": "codex", "only": "main"})
+    assert (await capture(product, RULE, made.json()["token"])).json() == {"held": [3]}
+    await product.say("discard 3")
+    assert (await capture(product, RULE, made.json()["token"])).json() == {"held": []}
+
+
 def test_credentials_and_what_was_pasted_are_passed_over(embedder):
     for text in (
         "Our staging database password is tulip-cedar-41",
