@@ -32,8 +32,8 @@ _GROUPS = {
     "unit": "(?P<unit>{units})",
 }
 _LIST_OF = {"day": "ordinals", "named": "named"}
-_WORD = re.compile(r"[^\W\d]+|\d")
-_DIGITS = frozenset("0123456789")
+_WORD = re.compile(r"[^\W\d]+|[-/.](?=\d)")
+_BETWEEN_DIGITS = "-/."
 _SENTENCE_END = re.compile(r"(?<!\b[DM]r)(?<!\bMrs)[.!?;\n]\s")
 _BESIDE = re.compile(r",? \(?(?:den |le )?")
 """In "Friday 14/09/2035" and "6 March (Saturday)" the date alone says which day."""
@@ -68,7 +68,7 @@ class Language:
             }
             for name, listed in table["lists"].items()
         }
-        self.forms = [(names, self._signs(names), rows) for names, rows in table["forms"].items()]
+        self.forms = [(names, self.signs(names), rows) for names, rows in table["forms"].items()]
         self._patterns = _GROUPS | table["patterns"]
         self._compiled: dict[str, re.Pattern[str]] = {}
 
@@ -88,9 +88,10 @@ class Language:
         words = words.lower().replace("’", "'")
         return listed.get(words) or listed.get(words.replace(" ", "-"), 0)
 
-    def _signs(self, names: str) -> frozenset[str]:
-        listed = (word for name in names.split() for word in self.lists.get(name, _DIGITS))
-        return frozenset(_WORD.findall(word)[-1] for word in listed)
+    def signs(self, names: str) -> frozenset[str]:
+        """A text can have an entry of these lists only if it has one of these words."""
+        listed = (word for name in names.split() for word in self.lists.get(name, _BETWEEN_DIGITS))
+        return frozenset(_WORD.findall(f"{word}0")[-1] for word in listed)
 
     def _expanded(self, source: str) -> str:
         def named(found: re.Match[str]) -> str:

@@ -23,7 +23,9 @@ def mended(note: str, text: str, new: str, today: date | None) -> tuple[str, boo
     before, after = note[start : len(note) - kept], text[start : len(text) - kept]
     if max(len(before), len(after)) > 10 * spans.LONGEST_VALUE:
         return text, True
-    if len(olds := _days(before)) != len(_days(after)):
+    if not (olds := _days(before)):
+        return text, True
+    if len(olds) != len(_days(after)):
         years = (old.date.part("year") for old in olds if "year" in old.date.parts)
         return text, all(year in after for year in years)
     certain = True

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
 from typing import Literal
 
 from sayso.language.dates import languages
@@ -20,6 +20,8 @@ Kind = Literal["date", "weekday", "time", "amount", "number"]
 LONGEST_VALUE = 120
 
 _LEAP_YEAR = 2000
+_COUNTED = ("amount", "number")
+_WORD = re.compile(r"[a-zà-ɏ]+")
 _NAMES: list[tuple[Kind, str, str]] = [
     ("weekday", "full", "(?P<name>{weekdays})"),
     ("date", "month", "{month}"),
@@ -55,18 +57,37 @@ class Span:
 
 
 @cache
-def _patterns() -> list[tuple[Kind, str, str, re.Pattern[str]]]:
+def _patterns() -> list[tuple[Kind, str, str, frozenset[str], re.Pattern[str]]]:
     return [
-        (kind, form, language, compiled(f"{{start}}(?:{source}){{end}}", language))
+        (
+            kind,
+            form,
+            language,
+            _signs(language, source),
+            compiled(f"{{start}}(?:{source}){{end}}", language),
+        )
         for language, (kind, form, source) in _ROWS
     ]
 
 
+def _signs(language: str, source: str) -> frozenset[str]:
+    """The pattern is tried only on a text with one of these words. With none, on every text."""
+    if language in OTHERS:
+        named = languages()[language].signs("months weekdays named")
+        return named | {*OTHERS[language]["signs"].split(), *([""] if "^" in source else [])}
+    return frozenset(words("months") if "{month}" in source else ())
+
+
+@lru_cache(maxsize=16)
 def find(text: str) -> tuple[Span, ...]:
     """Every value in `text`, in order and without overlaps."""
+    said = {*_WORD.findall(text.lower())} or {""}
+    has_figure = pattern("any_figure").search(text)
     taken = bytearray(len(text))
     spans = []
-    for kind, form, language, regex in _patterns():
+    for kind, form, language, signs, regex in _patterns():
+        if (signs and signs.isdisjoint(said)) or (kind in _COUNTED and not has_figure):
+            continue
         position = 0
         while found := regex.search(text, position):
             # After a match that is passed over, a shorter one may start inside it.
