@@ -1,9 +1,9 @@
 // The store: all that the page knows of the operator's memory, and all that is typed but not sent.
 // Views keep only names and numbers, and read the rest from here each time that they draw.
 //
-// Events: "change" when there is something to redraw; "reply", "refused" and "connected" from an
-// engagement; "overview" and "grants" when those have moved; "erased" once erased words are dropped;
-// "notice" with something to tell the person.
+// Events: "change" when there is something to redraw, and "drawing" just before; "reply", "refused" and
+// "connected" from an engagement; "overview" and "grants" when those have moved; "erased" once erased
+// words are dropped; "notice" with something to tell the person.
 
 import { Engagement } from "./engagement.js";
 import { engagementsWithTurnsWaiting } from "./outbox.js";
@@ -107,6 +107,7 @@ export class Desk extends EventTarget {
     requestAnimationFrame(() => {
       this.#drawing = false;
       for (const engagement of this.#connected) engagement.seen = engagement.cursor;
+      this.tell("drawing");
       this.steady.redraw(() => this.tell("change"));
     });
   }

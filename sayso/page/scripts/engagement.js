@@ -14,7 +14,7 @@ const LARGEST_PAGE = 200;
 const NUMBERS_LISTED = 20; // a reply that lists this many writes may have made more
 
 /** A mark starts with its seq. */
-const later = (one, other) => (!one || parseInt(other) > parseInt(one) ? other : one);
+const later = (one, other) => (!one || parseInt(other, 10) > parseInt(one, 10) ? other : one);
 
 export class Engagement {
   /** By seq: { seq, turn_id, text, form, order, erased, actor_kind, actor_name, received_at, reply }. */

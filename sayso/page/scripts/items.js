@@ -63,8 +63,11 @@ export class Items {
     return this.#written.get(item.display_number) === item.version || this.#engagement.sendingText(item.display_number) === item.content;
   }
 
-  saw({ display_number: number, content }) {
-    if (this.#seen.get(number)?.content !== content) this.#seen.set(number, { content, at: performance.now() });
+  /** If someone else has reworded it, the new words count as seen only after `moment` milliseconds. */
+  saw(item, moment) {
+    const { display_number: number, content } = item;
+    const before = this.#seen.get(number);
+    if (before?.content !== content) this.#seen.set(number, { content, at: performance.now() + (before && !this.wroteHere(item) ? moment : 0) });
   }
 
   /** Whether its present words were first on screen at least `milliseconds` ago. */

@@ -6,7 +6,7 @@ import { lastEngagement } from "./route.js";
 const plain = (name) => name.normalize("NFC").replace(/ +/g, " ").trim();
 
 // Joiners shape Persian words and family emoji, and tags spell some flags.
-const SHAPING = /[\u200c\u200d\u{e0020}-\u{e007f}]/gu;
+const SHAPING = /\u200c|\u200d|[\u{e0020}-\u{e007f}]/gu;
 
 /** The engagement that a name means, whether or not it exists yet. Twins from before keep their own. */
 export function meantBy(name, engagements) {

@@ -182,11 +182,11 @@ export function reviewView({ desk, asked, settle, signal }) {
 
   const keys = listenForKeys(press, () => desk.changed(), signal);
 
+  // What is added above it, such as a related note, must not push the highlighted card out of view.
+  let wasInView = false;
+  desk.on("drawing", signal, () => (wasInView = cursor && isInView(cardOf(cursor))));
   desk.on("change", signal, () => {
-    // What is added above it, such as a related note, must not push the highlighted card out of view.
-    const wasInView = cursor && isInView(cardOf(cursor));
     draw();
-    refresh(list);
     if (wasInView && cursor && !isInView(cardOf(cursor))) elements.get(cursor).scrollIntoView({ block: "nearest" });
   });
   desk.on("overview", signal, () => (fault ? open(fault.chosen) : queue.refresh().then(() => desk.changed(), () => {})));

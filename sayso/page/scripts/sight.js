@@ -15,7 +15,8 @@ const watcher = new IntersectionObserver((entries) => {
   for (const { target, intersectionRect, boundingClientRect } of entries) {
     const { engagement, items } = drawings.get(cardsOfWords.get(target));
     const enough = Math.min(LINE_PX, boundingClientRect.height) || Infinity;
-    if (target.isConnected && intersectionRect.height >= enough) items.forEach((item) => engagement.items.saw(item));
+    if (!target.isConnected || intersectionRect.height < enough) continue;
+    for (const item of items) engagement.items.saw(item, MOMENT_MS);
   }
 }, { threshold: [0, 0.02, 0.1, 0.5, 1] });
 
