@@ -35,7 +35,12 @@ async def test_axe_finds_nothing_in_any_view(chat, product, scheme, width):
     await chat.say("change 1 to June 27")
     await assert_accessible(page)
 
-    for view, content in (("Grants", ".card"), ("Briefs", ".brief"), ("Memory", ".card")):
+    for view, content in (
+        ("Members", ".tokens li"),
+        ("Grants", ".card"),
+        ("Briefs", ".brief"),
+        ("Memory", ".card"),
+    ):
         await chat.view(view)
         await expect(page.locator(content).first).to_be_visible()
         await assert_accessible(page)

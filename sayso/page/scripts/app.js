@@ -10,6 +10,7 @@ import { startFeedback } from "./feedback.js";
 import { grantsView } from "./grants.js";
 import { startLock } from "./lock.js";
 import { manage } from "./manage.js";
+import { membersView } from "./members.js";
 import { memoryView } from "./memory.js";
 import { faultInName, meantBy } from "./names.js";
 import { announce, hush } from "./notice.js";
@@ -24,6 +25,7 @@ const TABS = new Map([
   ["memory", { label: "Memory", build: memoryView }],
   ["grants", { label: "Grants", build: grantsView }],
   ["briefs", { label: "Briefs", build: briefsView }],
+  ["members", { label: "Members", build: membersView }],
 ]);
 const ACROSS_ENGAGEMENTS = new Map([
   ["review", { label: "Review", build: reviewView }],
@@ -43,7 +45,7 @@ export function startApp(desk) {
   }
 
   function show() {
-    if (place().code) return;
+    if (place().code || place().invite) return;
     // An address left by another operator names their engagements, not this one's.
     if (history.state?.operator && history.state.operator !== operator) history.replaceState(null, "", "#");
     history.replaceState({ ...history.state, operator }, "");
@@ -97,8 +99,11 @@ export function startApp(desk) {
     document.title = `${waiting ? `(${waiting.toLocaleString()}) ` : ""}${title} · Sayso`;
     setText("title", title);
     setText("connection", desk.lost ? "Reconnecting…" : "");
-    byId("archived").hidden = !desk.summaryOf(current?.name)?.archived;
-    byId("manage").hidden = !desk.summaryOf(current?.name);
+    const { archived, owner, role, members } = desk.summaryOf(current?.name) ?? {};
+    const standing = archived ? "Archived" : owner ? `You are ${role === "editor" ? "an" : "a"} ${role}` : members ? "Shared" : "";
+    setText("standing", standing);
+    byId("standing").hidden = !standing;
+    byId("manage").hidden = role !== "owner";
     byId("views").hidden = !current;
     [...TABS.keys()].forEach((name, position) => Object.assign(byId("views").children[position], {
       href: link(current?.name, name === "conversation" ? {} : { view: name }),

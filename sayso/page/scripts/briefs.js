@@ -7,7 +7,7 @@ import { markdown } from "./markdown.js";
 import { complain } from "./notice.js";
 import { follow, panel } from "./panel.js";
 import { link } from "./route.js";
-import { actor, counted } from "./terms.js";
+import { counted } from "./terms.js";
 import { moment } from "./time.js";
 
 const PRINTED_LINE = 110;
@@ -57,7 +57,7 @@ export function briefsView(context) {
     prose.style.setProperty("--lines", whole ? 1 : lines);
     return h("article.brief", { "aria-label": `Brief ${brief.version}` },
       h("div.brief-heading", {},
-        h("span.aside", {}, `${counted(brief.notes, "note")} · ${actor(brief)} · `, moment(brief.created_at)),
+        h("span.aside", {}, `${counted(brief.notes, "note")} · `, moment(brief.created_at)),
         h("div.chips", {},
           h("label.chip", {}, h("input", { type: "checkbox", checked: whole, onchange }), "Every note"),
           action("Print", () => print(), { look: "chip" }),

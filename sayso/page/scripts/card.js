@@ -6,34 +6,36 @@ import { editor, inlineForm, showTyping } from "./editor.js";
 import { icon } from "./icons.js";
 import { questionCard } from "./question.js";
 import { laterNotes, proposal, relatedNotes } from "./related.js";
+import { may } from "./roles.js";
 import { act, drew } from "./sight.js";
 import { ERASED_WORDS, badges, grantTerms, itemLabel, particulars, stateBadge, wasUsed } from "./terms.js";
 import { topicField } from "./topics.js";
 
-// A button has an `order` to send, or a `field` that asks for the rest of it first, or opens the editor.
-const SAVE = { label: "Save", look: "primary", key: "s", order: { verb: "commit_assertion" } };
-const CHANGE = { label: "Change", key: "e" };
-const DISCARD = { label: "Discard", key: "d", order: { verb: "discard_held" } };
-const RESTORE = { label: "Restore", order: { verb: "restore_assertion" } };
-const ERASE = { label: "Erase", look: "danger", order: { verb: "erase" } };
-const TOPIC = { label: "Topic", field: topicField, order: (topic) => ({ verb: "file_assertion", topic }) };
+// A button sends its `verb`. One with a `field` asks first for the rest of its `order`, and Change opens the editor.
+const SAVE = { label: "Save", look: "primary", key: "s", verb: "commit_assertion" };
+const CHANGE = { label: "Change", key: "e", verb: "change_assertion" };
+const DISCARD = { label: "Discard", key: "d", verb: "discard_held" };
+const RESTORE = { label: "Restore", verb: "restore_assertion" };
+const ERASE = { label: "Erase", look: "danger", verb: "erase" };
+const TOPIC = { label: "Topic", field: topicField, verb: "file_assertion", order: (topic) => ({ topic }) };
 const UNTIL = {
   label: "Last day",
   field: (_, item) => h("input.field", { type: "date", "aria-label": `Last day that ${item.display_number} holds`, value: item.until }),
-  order: (until) => ({ verb: "expire_assertion", until }),
+  verb: "expire_assertion",
+  order: (until) => ({ until }),
 };
-const flag = (label, verb, on) => ({ label, order: { verb, on } });
+const flag = (label, verb, on) => ({ label, verb, on });
 
 const BUTTONS = {
   note: {
     held: [SAVE, CHANGE, DISCARD],
-    committed: [CHANGE, { label: "Retract", order: { verb: "retract_assertion" } }],
+    committed: [CHANGE, { label: "Retract", verb: "retract_assertion" }],
     discarded: [RESTORE],
     retracted: [RESTORE],
   },
   grant: {
     held: [{ ...SAVE, label: "Grant" }, CHANGE, DISCARD],
-    committed: [{ label: "Revoke", look: "outlined", order: { verb: "revoke_delegation" } }],
+    committed: [{ label: "Revoke", look: "outlined", verb: "revoke_delegation" }],
   },
 };
 
@@ -41,7 +43,7 @@ function mainButtons(item, target) {
   const { kind, state, replaces, retracts } = item;
   if (state === "held" && replaces) {
     const stands = target?.state === "committed";
-    return [stands && { ...SAVE, label: "Accept" }, stands && !retracts && CHANGE, DISCARD].filter(Boolean);
+    return [stands && { ...SAVE, label: "Accept" }, stands && !retracts && CHANGE, DISCARD];
   }
   return wasUsed(item) ? [] : BUTTONS[kind][state] ?? [];
 }
@@ -55,9 +57,9 @@ function furtherButtons({ kind, state, pinned, about_me, everywhere, replaces, s
     (state === "committed" || (isDraft && pinned)) && flag(pinned ? "Unpin" : "Pin", "pin_assertion", !pinned),
     isLive && !everywhere && flag("Everywhere", "scope_assertion", true),
     isLive && (everywhere || about_me) && flag("Only here", "scope_assertion", false),
-    isDraft && /[.!?。]\s+\S|\n/.test(content) && { label: "Split", order: { verb: "split_assertion" } },
+    isDraft && /[.!?。]\s+\S|\n/.test(content) && { label: "Split", verb: "split_assertion" },
     !secret && ERASE,
-  ].flat().filter(Boolean);
+  ].flat();
 }
 
 /**
@@ -77,14 +79,14 @@ export function card(engagement, number, { seq, placed = false, related = false,
     showTyping(element.getRootNode());
   }
 
-  function press(item, { label, order, field }) {
-    if (order && !field) return act(element, order);
+  function press(item, { label, verb, on, order, field }) {
+    if (!field && verb !== CHANGE.verb) return act(element, { verb, on });
     if (field) {
       const cancel = () => {
         [filling, unfolded] = [null, false];
         redraw();
       };
-      const submit = (value) => act(element, order(value || undefined)) && cancel();
+      const submit = (value) => act(element, { verb, ...order(value || undefined) }) && cancel();
       filling = { label, form: inlineForm(field(engagement, item), "Set", { submit, cancel }) };
     } else {
       edits.begin(item, seq, edits.get(number)?.text);
@@ -95,31 +97,32 @@ export function card(engagement, number, { seq, placed = false, related = false,
     text?.setSelectionRange(text.value.length, text.value.length);
   }
 
-  const button = (item, sending) => (one) => action(one.label, () => press(item, one), {
+  const offer = (some, { item, sending }) => some.filter((one) => one && may(engagement, item, one.verb)).map((one) => action(one.label, () => press(item, one), {
     ...one,
     name: `${one.label} ${number}${where}`,
-    disabled: sending.some((verb) => verb !== "change_assertion"),
-  });
+    disabled: sending.some((verb) => verb !== CHANGE.verb),
+  }));
 
-  function buttons({ item, target, sending }) {
-    const further = furtherButtons(item).map(button(item, sending));
+  function buttons(state) {
+    const further = offer(furtherButtons(state.item), state);
     const onclick = () => {
       unfolded = !unfolded;
       refresh(element);
     };
     const fold = h("button.round.fold", { "aria-label": `More for ${number}${where}`, "aria-expanded": String(unfolded), onclick }, icon("more"));
     return [
-      h("div.actions", {}, mainButtons(item, target).map(button(item, sending)), further.length > 0 && fold),
+      h("div.actions", {}, offer(mainButtons(state.item, state.target), state), further.length > 0 && fold),
       unfolded && further.length > 0 && h("div.further", {}, further),
     ];
   }
 
-  function secrecy({ item, sending }) {
+  function secrecy(state) {
+    const { item } = state;
     if (!item.secret || item.state === "erased") return null;
     const offered = [["held", "committed"].includes(item.state) && flag("Not a secret", "secret_assertion", false), ERASE];
     return h("div.secrecy", {}, icon("key"),
       h("p", {}, "This looks like a credential, so no assistant is given it.", item.state !== "committed" && " The record keeps its words unless you erase them."),
-      h("div.actions", {}, offered.filter(Boolean).map(button(item, sending))));
+      h("div.actions", {}, offer(offered, state)));
   }
 
   function read() {
@@ -131,6 +134,7 @@ export function card(engagement, number, { seq, placed = false, related = false,
     if (item.replaces) items.need(item.replaces);
     return {
       item,
+      role: engagement.role,
       target: item.state === "held" && items.get(item.replaces),
       sending: engagement.verbsSending(number),
       textToBe: engagement.sendingText(number),

@@ -7,12 +7,12 @@ import { submitOnEnter } from "./editor.js";
 
 const SHOW_HELD = "What's held for me?";
 
-export function composer(engagement, { signal, onSend }) {
+export function composer(engagement, { signal, onSend, news }) {
   const { tab } = engagement.desk;
   const draftKey = `draft/${engagement.name}`;
   const field = h("textarea", {
     "aria-label": "Message",
-    placeholder: "Hold a note, or ask…",
+    placeholder: engagement.role === "reader" ? "Ask…" : "Hold a note, or ask…",
     rows: 1,
     dir: "auto",
     enterkeyhint: "send",
@@ -49,7 +49,8 @@ export function composer(engagement, { signal, onSend }) {
   const element = h("div.column", {},
     h("p.chips", {},
       action([icon("tray"), SHOW_HELD, heldCount], () => send(SHOW_HELD), { look: "chip" }),
-      action("Where were we?", () => send("Where were we?"), { look: "chip" })),
+      action("Where were we?", () => send("Where were we?"), { look: "chip" }),
+      news),
     h("form.composer", { onsubmit }, field, microphone?.button,
       h("button.round.primary", { "aria-label": "Send" }, icon("send"))));
 

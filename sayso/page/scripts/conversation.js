@@ -1,9 +1,10 @@
 // The conversation: its exchanges in order, the turns still on their way, and the box.
 
 import { composer } from "./composer.js";
-import { h, keyed, live } from "./dom.js";
+import { h, keyed, live, refresh } from "./dom.js";
 import { icon } from "./icons.js";
 import { exchange, unanswered } from "./exchange.js";
+import { news } from "./news.js";
 import { complain } from "./notice.js";
 import { needsAnswer } from "./question.js";
 
@@ -17,10 +18,11 @@ const SUGGESTIONS = [
   ["See what it does", "What can you do?"],
 ];
 
-export function conversationView({ desk, engagement, signal }) {
+export function conversationView(context) {
+  const { desk, engagement, signal } = context;
   const log = h("div.log", { role: "log", "aria-label": "Conversation", "aria-live": "off" });
   const rows = keyed(log);
-  const box = composer(engagement, { signal, onSend: () => follow(true) });
+  const box = composer(engagement, { signal, onSend: () => follow(true), news: news(context) });
   const toEnd = h("button.chip.to-end", { hidden: true, onclick: () => follow(true) }, icon("down"), "Latest");
   const column = h("div.column", {}, opening(engagement, box.put, loadEarlier), log);
   const scroller = h("div.scroller", { tabindex: 0, role: "region", "aria-label": "Messages" }, column);
@@ -52,10 +54,11 @@ export function conversationView({ desk, engagement, signal }) {
   function draw() {
     if (following) engagement.keepLatest(TURNS_KEPT);
     const sending = engagement.outbox.entries.map((entry) => entry.turn.turn_id);
-    const recorded = engagement.ordered.filter((turn) => !sending.includes(turn.turn_id));
+    const recorded = engagement.shown.filter((turn) => !sending.includes(turn.turn_id));
     rows([...recorded.map((turn) => turn.seq), ...sending], (key) => (
       typeof key === "number" ? exchange(engagement, key) : unanswered(engagement, key, box.put)
     ));
+    refresh(log); // a new row's day depends on the row above it
     if (distanceToKeep !== null) scroller.scrollTop = scroller.scrollHeight - distanceToKeep;
     distanceToKeep = null;
     follow();
@@ -89,7 +92,7 @@ export function conversationView({ desk, engagement, signal }) {
 function opening(engagement, putInBox, loadEarlier) {
   const read = () => ({
     empty: engagement.loaded && !engagement.turns.size && !engagement.outbox.entries.length,
-    more: engagement.ordered[0]?.seq > 1,
+    more: engagement.earlier !== null,
   });
   const suggestion = ([purpose, text]) => h("button.suggestion", { onclick: () => putInBox(text) },
     h("span.eyebrow", {}, purpose), h("span.words", {}, text));

@@ -23,6 +23,8 @@ export class Desk extends EventTarget {
   saves = 0;
   /** Whether a file's notes are being sent. */
   importing = false;
+  /** The names of other people's engagements that this tab has listed, even if it has since lost them. */
+  everShared = new Set();
   #closing = new AbortController();
   #engagements = new Map();
   #connected = new Set();
@@ -139,6 +141,7 @@ export class Desk extends EventTarget {
 
   #hold(overview) {
     this.overview = overview;
+    for (const { name, owner } of overview.engagements) if (owner) this.everShared.add(name);
     this.#summaries = new Map(overview.engagements.map((summary) => [summary.name, summary]));
   }
 

@@ -1,6 +1,6 @@
 // A modal dialog: a sheet at the side for reading, or a box in the middle for a short task.
 
-import { h } from "./dom.js";
+import { action, h } from "./dom.js";
 import { icon } from "./icons.js";
 import { raise } from "./notice.js";
 
@@ -21,6 +21,16 @@ export function openDialog(look, title, ...content) {
   document.body.append(dialog);
   dialog.showModal();
   return dialog;
+}
+
+/** Asks before something that is hard to take back. */
+export function confirm(title, label, run, consequence) {
+  const agree = () => {
+    dialog.close();
+    run();
+  };
+  const dialog = openDialog("box", title, h("p", {}, consequence),
+    h("div.actions", {}, action(label, agree, { look: "primary.grave" }), action("Cancel", () => dialog.close(), { look: "outlined" })));
 }
 
 export function closeDialogs() {

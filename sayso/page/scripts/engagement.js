@@ -21,6 +21,8 @@ export class Engagement {
   turns = new Map();
   line = null;
   loaded = false;
+  /** Turns before this seq can still be loaded. Null if there are none. */
+  earlier = null;
   /** Every reply up to this seq has arrived. */
   cursor = 0;
   /** Every reply up to this seq has been drawn. */
@@ -41,6 +43,15 @@ export class Engagement {
     return this.desk.titleOf(this.name);
   }
 
+  get role() {
+    return this.desk.summaryOf(this.name)?.role ?? "owner";
+  }
+
+  /** The person that a reply's `member` names: none is the owner. */
+  nameOf(member) {
+    return member ?? this.desk.summaryOf(this.name)?.owner ?? this.desk.operator;
+  }
+
   /** Stands for the history that this tab has followed. A record without that history refuses it. */
   get mark() {
     return this.#mark;
@@ -55,6 +66,11 @@ export class Engagement {
 
   get ordered() {
     return [...this.turns.values()].sort((a, b) => a.seq - b.seq);
+  }
+
+  /** The turns to show: another member's only if it wrote something. */
+  get shown() {
+    return this.ordered.filter(({ reply, overheard = reply?.overheard }) => !overheard || (reply && (reply.written.length || reply.seated || reply.imported || reply.erased)));
   }
 
   get latestReply() {
@@ -149,13 +165,16 @@ export class Engagement {
   }
 
   async loadEarlier() {
-    await this.#loadPage(this.ordered[0].seq);
+    await this.#loadPage(this.earlier);
     this.changed();
   }
 
   /** Lets go of all but the newest turns. They can be loaded again. */
   keepLatest(count) {
-    for (const turn of this.ordered.slice(0, -count)) this.turns.delete(turn.seq);
+    for (const turn of this.ordered.slice(0, -count)) {
+      this.turns.delete(turn.seq);
+      this.earlier = turn.seq + 1;
+    }
   }
 
   /** The overview's word on where it stands. With a line, replies say the same and more. */
@@ -199,7 +218,7 @@ export class Engagement {
     this.changed();
     // Sent again after a reload, and answered so long ago that it is not on the first page.
     if (seq <= this.cursor) return;
-    const turn = { seq, turn_id, ...(sent && wordsOf(sent)), ...this.turns.get(seq), reply };
+    const turn = { seq, turn_id, ...(sent && wordsOf(sent)), ...(reply.overheard && { text: "", received_at: rightNow() }), ...this.turns.get(seq), reply };
     this.turns.set(seq, turn);
     this.cursor = seq;
     this.reached(reply.mark);
@@ -231,7 +250,10 @@ export class Engagement {
   }
 
   async #loadPage(before) {
-    const { history } = await this.list("history", { before, limit: PAGE });
+    const { history, next } = await this.list("history", { before, limit: PAGE });
+    // A page may have had only other members' questions, which are left out.
+    if (!history.length && next) return this.#loadPage(next);
+    this.earlier = next;
     const replies = history.flatMap((turn) => turn.reply ?? []);
     // Before drawing, so that no card shows a state that it has since left.
     await this.items.reload(replies.flatMap((reply) => this.items.learnFrom(reply)));
@@ -259,9 +281,11 @@ export class Engagement {
   }
 }
 
+const rightNow = () => new Date(now()).toISOString();
+
 const fromHistory = ({ command, ...turn }) => ({ ...turn, order: command ? JSON.parse(command) : null });
 
 function wordsOf({ turn, order }) {
   const text = order ? plainly(order) : turn.text;
-  return { text, form: turn.form, order, actor_kind: "human", received_at: new Date(now()).toISOString() };
+  return { text, form: turn.form, order, actor_kind: "human", received_at: rightNow() };
 }

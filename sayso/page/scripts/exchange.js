@@ -1,32 +1,36 @@
 // One turn and its reply, as they stand in the conversation.
 
-import { action, h, live } from "./dom.js";
+import { card } from "./card.js";
+import { action, fill, h, live } from "./dom.js";
 import { icon } from "./icons.js";
 import { plainly } from "./orders.js";
 import { drawParts } from "./parts.js";
 import { questionCard } from "./question.js";
 import { link, reviewLink } from "./route.js";
-import { actor, wordsOf } from "./terms.js";
+import { actor, counted, itemLabel, wordsOf } from "./terms.js";
 import { clock, day } from "./time.js";
 
 export function exchange(engagement, seq) {
   // Kept here too, since the engagement lets go of old turns a moment before they leave the page.
   let known;
   const turn = () => (known = engagement.turns.get(seq) ?? known);
+  const previous = () => engagement.turns.get(Number(element.previousElementSibling?.dataset.seq));
   const newDay = () => {
-    const [earlier, now] = [engagement.turns.get(seq - 1), turn().received_at];
+    const [earlier, now] = [previous(), turn().received_at];
     if (!now || (earlier && (!earlier.received_at || day(earlier.received_at) === day(now)))) return null;
     return day(now);
   };
   // Words change when they are erased, so each part is drawn again if its own do.
-  const saying = () => turn().text != null && [turn().erased, turn().text];
-  const answer = () => turn().reply && [turn().reply.companion_message, turn().reply.parts];
+  const saying = () => turn().text != null && !turn().reply?.overheard && [turn().erased, turn().text];
+  const answer = () => turn().reply && [turn().reply.companion_message, turn().reply.parts, turn().reply.overheard && turn().reply.written];
   const reply = h("div.reply");
-  return h("div.exchange", {},
+  const element = h("div.exchange", { "data-seq": seq });
+  return fill(element,
     live(h("p.day"), newDay, (label) => label),
     live(h("div.said"), saying, (hasWords) => hasWords && said(engagement, turn())),
     live(reply, answer, (answered) => {
       if (!answered) return h("p.aside", {}, "Still working…");
+      if (turn().reply.overheard) return overheard(engagement, turn());
       reply.dataset.outcome = turn().reply.outcome;
       return [
         h("img.mark", { src: "/page/icon.svg", alt: "Sayso:" }),
@@ -39,12 +43,29 @@ export function exchange(engagement, seq) {
 
 function said(engagement, turn) {
   const fromAgent = turn.actor_kind === "agent";
-  const hasWords = !turn.erased && (!turn.order || turn.order.text);
+  const hasWords = engagement.role === "owner" && !turn.erased && (!turn.order || turn.order.text);
   const erase = () => engagement.order({ verb: "erase", turn: turn.seq });
   return [
     hasWords && action(icon("erase"), erase, { look: "round.erase", name: `Erase exchange ${turn.seq}` }),
-    h("p.byline", {}, h(fromAgent ? "b" : "span.unseen", {}, actor(turn)), " ", clock(turn.received_at)),
+    h("p.byline", {}, h(fromAgent ? "b" : "span.unseen", {}, actor(turn, engagement.desk)), " ", clock(turn.received_at)),
     h("p.bubble", { dir: "auto", "data-look": turn.erased ? "erased" : fromAgent ? "agent" : turn.form }, wordsOf(turn)),
+  ];
+}
+
+/** Another member's turn: only what it did. */
+function overheard(engagement, { seq, received_at, reply: { member, written, seated, imported, erased } }) {
+  const who = seated?.name ?? engagement.nameOf(member);
+  const drafts = written.filter((item) => item.state === "held");
+  const deeds = [
+    seated && (seated.role ? `is now ${seated.role === "editor" ? "an" : "a"} ${seated.role}` : "is no longer a member"),
+    imported && `imported ${counted(imported.held, "draft")}`,
+    erased && !written.length && "erased something",
+    written.length > 0 && `· ${written.map(itemLabel).join(", ")}`,
+  ];
+  return [
+    h("p.aside.overheard", {}, clock(received_at), " ", h("b", { dir: "auto" }, who), " ", deeds.filter(Boolean).join(" "),
+      written.length === 1 && !drafts.length && written[0].content && [": ", h("q", { dir: "auto" }, written[0].content)]),
+    drafts.map((item) => card(engagement, item.display_number, { seq, related: true })),
   ];
 }
 

@@ -17,6 +17,7 @@ export function startFeedback(desk, signal, currentView) {
 
   desk.on("reply", signal, ({ engagement, turn, batch }) => {
     const { reply } = turn;
+    if (reply.overheard) return;
     quoting = !reply.erased;
     if (inSight(engagement)) return announce(reply.companion_message, { visibly: false });
     if (!desk.tab.sent(turn) || turn.form === "import" || reply.erased?.everything) return;

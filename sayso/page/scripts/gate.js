@@ -36,9 +36,8 @@ export function showGate(client, reason, former) {
   say(reason);
 
   async function explain() {
-    const { ended, operator = former, has_passphrase, reset_at } = await client.get("/sign-in");
+    const { ended, operator, reset_at } = await client.get("/sign-in");
     say([reason, ENDINGS[ended]].filter(Boolean).join(" "));
-    byId("gate-passphrase").hidden = !has_passphrase;
     fill(byId("gate-reset"), reset_at && resetReport(reset_at)).hidden = !reset_at;
     const whose = former ?? operator;
     if (whose) byId("gate-command").textContent = `sayso open --operator ${shellWord(whose)}`;
@@ -52,7 +51,7 @@ export function showGate(client, reason, former) {
 
   const signInWith = (proofIn) => (event) => {
     event.preventDefault();
-    proofIn(event.target.elements[0].value).then((proof) => signIn(client, proof)).then(() => location.reload(), (refusal) => say(refusal.message));
+    proofIn(event.target.elements).then((proof) => signIn(client, proof)).then(() => location.reload(), (refusal) => say(refusal.message));
   };
 
   // If Sayso cannot be reached, the reason says so already.
@@ -63,11 +62,16 @@ export function showGate(client, reason, former) {
     if (me && (former ? me.operator === former : !reason)) location.reload();
   };
   byId("gate-continue").onclick = () => location.reload();
-  byId("gate-passphrase").onsubmit = signInWith(async (passphrase) => ({ passphrase }));
-  byId("gate-token").onsubmit = signInWith(async (typed) => ({ code: codeIn(typed) ?? codeIn(await linkFor(client, typed.trim())) }));
+  byId("gate-passphrase").onsubmit = signInWith(async ({ person, passphrase }) => ({ name: person.value.trim() || undefined, passphrase: passphrase.value }));
+  byId("gate-token").onsubmit = signInWith(async ({ token }) => {
+    const typed = token.value.trim();
+    if (!fieldIn(typed, "invite")) return { code: fieldIn(typed, "code") ?? fieldIn(await linkFor(client, typed), "code") };
+    location.hash = `invite=${fieldIn(typed, "invite")}`;
+    throw new Error("Opening the invitation…");
+  });
 }
 
-const codeIn = (link) => new URLSearchParams(link.trim().split("#")[1]).get("code");
+const fieldIn = (link, name) => new URLSearchParams(link.split("#")[1]).get(name);
 
 async function linkFor(client, token) {
   if (!/^[!-~]+$/.test(token) || token.includes("://")) throw new Error("That is neither a sign-in link nor a token.");

@@ -1,4 +1,4 @@
-// The owner's passphrase: choosing one, and the banner while one is missing or after a reset.
+// Choosing a passphrase, and the banner while the owner's is missing or after a reset.
 
 import { openDialog } from "./dialog.js";
 import { action, byId, fill, h, live } from "./dom.js";
@@ -12,6 +12,17 @@ export const resetReport = (at) => [
   "The passphrase was removed by hand on ", moment(at), ". If that was not you, a program on that computer did it: check your notes and tokens.",
 ];
 
+/** A new passphrase, typed twice. `read` throws if the two differ. */
+export function passphraseFields() {
+  const field = (label) => h("input.field", { type: "password", "aria-label": label, placeholder: label, autocomplete: "new-password", minlength: SHORTEST, required: true });
+  const fields = [field("New passphrase"), field("The same again")];
+  function read() {
+    if (fields[0].value !== fields[1].value) throw new Error("The two are not the same.");
+    return fields[0].value;
+  }
+  return { fields, read };
+}
+
 export function startLock(desk) {
   /** As GET /v1/sign-in gives it. */
   let state = {};
@@ -22,13 +33,11 @@ export function startLock(desk) {
   }
 
   function choose() {
-    const field = (label) => h("input.field", { type: "password", "aria-label": label, placeholder: label, autocomplete: "new-password", minlength: SHORTEST, required: true });
-    const [first, again, fault] = [field("New passphrase"), field("The same again"), h("p.fault", { role: "alert" })];
+    const [{ fields, read }, fault] = [passphraseFields(), h("p.fault", { role: "alert" })];
     async function onsubmit(event) {
       event.preventDefault();
       try {
-        if (first.value !== again.value) throw new Error("The two are not the same.");
-        await desk.client.send("PUT", "/passphrase", { passphrase: first.value });
+        await desk.client.send("PUT", "/passphrase", { passphrase: read() });
       } catch (refusal) {
         return fill(fault, refusal.message);
       }
@@ -37,9 +46,9 @@ export function startLock(desk) {
       load();
     }
     const dialog = openDialog("box", "Choose a passphrase",
-      h("p", {}, `At least ${SHORTEST} characters. Terminal commands ask for it, so that an assistant cannot act as you. Never give it to one.`, state.has_passphrase && " Other browsers will be signed out."),
-      h("form.setting", { onsubmit }, first, again, fault, h("div.actions", {}, h("button.primary", {}, "Set the passphrase"))));
-    first.focus();
+      h("p", {}, `At least ${SHORTEST} characters. Never give it to an assistant. If it replaces one, your other browsers are signed out.`),
+      h("form.setting", { onsubmit }, fields, fault, h("div.actions", {}, h("button.primary", {}, "Set the passphrase"))));
+    fields[0].focus();
   }
 
   function dismiss() {
@@ -66,10 +75,8 @@ export function startLock(desk) {
       await load();
     },
     setting: () => live(h("div.setting"), () => state, ({ owner, has_passphrase, reset_at }) => [
-      reset_at && h("p.warning", {}, h("span", {}, resetReport(reset_at))),
-      owner
-        ? h("div.controls", {}, action(has_passphrase ? "Set a new passphrase" : "Choose a passphrase", choose, { look: "outlined" }))
-        : h("p.aside", {}, "Only the owner of this Sayso has one."),
+      owner && reset_at && h("p.warning", {}, h("span", {}, resetReport(reset_at))),
+      h("div.controls", {}, action(owner && !has_passphrase ? "Choose a passphrase" : "Set a new passphrase", choose, { look: "outlined" })),
     ]),
   };
 }

@@ -6,9 +6,10 @@ import { Desk } from "./desk.js";
 import { byId } from "./dom.js";
 import { otherTabs, showGate, signIn } from "./gate.js";
 import { icon } from "./icons.js";
+import { showInvitation } from "./invitation.js";
 import { announce } from "./notice.js";
 import { strandedTurns } from "./outbox.js";
-import { fragment, place, showHistory } from "./route.js";
+import { amend, fragment, place, showHistory } from "./route.js";
 import { Tab } from "./tab.js";
 import { setClock } from "./time.js";
 import { interruptedImport } from "./transfer.js";
@@ -17,7 +18,8 @@ const client = new Sayso();
 const tab = new Tab(sessionStorage);
 
 async function start() {
-  const { code, ...destination } = place();
+  const { code, invite, ...destination } = place();
+  if (invite) return showInvitation(client, invite);
   if (code) {
     history.replaceState(null, "", fragment(destination));
     const refusal = await signIn(client, { code }).then(() => null, (refused) => refused);
@@ -48,31 +50,40 @@ function run(desk) {
   }, { signal });
   client.addEventListener("other-record", () => {
     desk.close();
-    startAfresh();
+    startAfresh(desk);
   }, { signal });
   otherTabs.addEventListener("message", ({ data }) => {
     if (data === "signed-out") client.dispatchEvent(new CustomEvent("signed-out", { detail: { onPurpose: true } }));
     else client.get("/me").catch(() => {});
   }, { signal });
 
+  const notice = whyAfresh(desk) ?? interruptedImport(desk);
   byId("app").hidden = false;
   startApp(desk);
-  const notice = tab.recall("notice") ?? interruptedImport(desk);
   if (notice) announce(notice);
-  tab.keep("notice", null);
 }
 
 /** Nothing that this tab knows still holds, except what was typed. */
-function startAfresh() {
+function startAfresh({ engagements, everShared }) {
   const stranded = strandedTurns(tab);
   tab.drop((key) => key !== "operator" && !key.startsWith("draft/"));
   tab.keep("outbox", stranded);
-  tab.keep("notice", "Sayso's record is not the one that this tab was showing: a backup may have been restored. This is what it holds now.");
+  tab.keep("afresh", engagements.map(({ name }) => name).filter((name) => everShared.has(name)));
   byId("app").hidden = true;
   location.reload();
 }
 
+/** Losing a shared engagement looks to a tab as a restore does, so the reason is told once it has read again. */
+function whyAfresh(desk) {
+  const shared = tab.recall("afresh");
+  tab.keep("afresh", null);
+  const lost = shared?.find((name) => !desk.summaryOf(name)?.owner);
+  if (!lost) return shared && "Sayso's record is not the one that this tab was showing: a backup may have been restored. This is what it holds now.";
+  if (place().engagement === lost) amend("#");
+  return `You are no longer a member of ${lost}.`;
+}
+
 for (const slot of document.querySelectorAll("[data-icon]")) slot.replaceWith(icon(slot.dataset.icon));
 // A link pasted into an open tab changes only the fragment, and would load nothing.
-addEventListener("hashchange", () => place().code && location.reload());
+addEventListener("hashchange", () => (place().code || place().invite) && location.reload());
 start();

@@ -35,7 +35,7 @@ export function memoryView(context) {
 
   /** Reads all that the list spans, since an older item may have come to fit. */
   async function read({ query: { q, state }, wanted }) {
-    const query = { q: q || null, state: state || null };
+    const query = { q: q || null, ...(state === "mine" ? { mine: true } : { state: state || null }) };
     const topics = q ? [] : (await engagement.list("topics")).topics.map(({ name }) => name);
     const found = { numbers: [], byTopic: topics.length > 0, hasMore: false, elsewhere: [] };
     for (const topic of [...topics, found.byTopic ? "" : null]) {
@@ -128,7 +128,7 @@ export function memoryView(context) {
   const form = h("form.finder", { role: "search", oninput, onsubmit: (event) => event.preventDefault() },
     h("label.search", {}, icon("search"),
       h("input", { type: "search", name: "q", "aria-label": "Search memory", placeholder: "Search words, or #7", maxlength: 200, autocomplete: "off" })),
-    h("div.filters", { role: "radiogroup", "aria-label": "State" }, Object.entries(FILTERS).map(filter)));
+    h("div.filters", { role: "radiogroup", "aria-label": "State" }, Object.entries({ ...FILTERS, ...(engagement.role !== "owner" && { Mine: "mine" }) }).map(filter)));
   restore();
   desk.on("erased", signal, restore);
   const reload = follow(context, (reply) => reply.written.length > 0 || reply.imported, load);

@@ -26,12 +26,12 @@ export function faultInName(name) {
   return "";
 }
 
-/** A list of the engagements that keeps up with them. It starts on the one that was open last. */
-export function engagementChoice(desk, label, { archived = false, last } = {}) {
+/** A live list of the engagements that it `fits`. It starts on the one that was open last. */
+export function engagementChoice(desk, label, fits, last) {
   const select = h("select", { "aria-label": label, onchange: () => (chosen = select.value) });
   let chosen = lastEngagement(desk.operator);
   function read() {
-    const names = desk.overview.engagements.filter((one) => archived || !one.archived).map(({ name }) => name);
+    const names = desk.overview.engagements.filter(fits).map(({ name }) => name);
     return (names.length ? names : ["main"]).map((name) => [name, desk.titleOf(name)]).sort(([, a], [, b]) => a.localeCompare(b));
   }
   return live(select, read, (options) => (

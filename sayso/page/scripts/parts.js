@@ -58,7 +58,7 @@ function quotation(engagement, note, role) {
       earlier && h("span.badge", {}, "An earlier version")));
 }
 
-function change(engagement, { label, number, engagement: home, before, after }) {
+export function change(engagement, { label, number, engagement: home, before, after }) {
   return h("div.quotation.near", { role: "group", "aria-label": `Change to ${number}`, "data-ended": after === null && "" },
     before && after ? comparison(before, after, ["Before", "Now"]) : words(after ?? before),
     label && h("p.heading", {}, historyButton(engagement, "Note", home, number), h("span.aside", { dir: "auto" }, label)));

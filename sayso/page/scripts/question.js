@@ -65,7 +65,9 @@ export function questionCard(engagement, seq, { withMessage = false } = {}) {
       if (text !== question.after) engagement.order({ verb: "replace_assertion", text }, { items });
       cancel();
     };
-    const field = h("textarea", { "aria-label": `What ${question.numbers[0]} should say`, dir: "auto", rows: 2, required: true }, question.after);
+    const field = h("textarea", { "aria-label": `What ${question.numbers[0]} should say`, dir: "auto", rows: 2, required: true },
+      // Where words would be lost, it is less work to mend the old text.
+      question.lost ? question.before : question.after);
     form = inlineForm(field, "Use this", { submit, cancel });
     refresh(element);
     field.focus();

@@ -1,5 +1,6 @@
 // The drafts that Review has fetched. A row never moves: one that is decided keeps its place, and an arrival goes last.
 
+import { may } from "./roles.js";
 import { serial } from "./serial.js";
 
 const PAGE = 50;
@@ -66,12 +67,12 @@ export class Queue {
     const fits = (draft) => (own ? !draft.proposed_by : !proposer || draft.proposed_by === proposer)
       && (!source || draft.source?.replace(/:\d+$/, "") === source);
     const drafts = [];
-    for (const { name, held } of this.#desk.overview.engagements) {
-      if (!held || (only && name !== only)) continue;
+    for (const { name, waiting } of this.#desk.overview.engagements) {
+      if (!waiting || (only && name !== only)) continue;
       const engagement = this.#desk.engagement(name);
       for (let after = 0; after !== null; ) {
         const page = await engagement.items.fetch({ state: "held", after, limit: SELECTED_PER_REQUEST });
-        drafts.push(...page.numbers.map((number) => ({ engagement, item: engagement.items.get(number) })).filter(({ item }) => fits(item)));
+        drafts.push(...page.numbers.map((number) => ({ engagement, item: engagement.items.get(number) })).filter(({ item }) => fits(item) && may(engagement, item, "discard_held")));
         after = page.next;
       }
     }

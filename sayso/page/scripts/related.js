@@ -3,6 +3,7 @@
 import { comparison, difference } from "./diff.js";
 import { action, h, live } from "./dom.js";
 import { icon } from "./icons.js";
+import { decides } from "./roles.js";
 import { act, drew } from "./sight.js";
 
 const NUMBERS_PER_REQUEST = 50;
@@ -52,7 +53,7 @@ export function relatedNotes(engagement, number) {
       { ...desk.engagement(home).items.get(display_number), home, may_be_outdated }
     ));
     const standing = isDraft(draft) ? notes.filter((note) => note.state === "committed") : [];
-    return { draft, notes: standing, busy: engagement.verbsSending(number).length > 0 };
+    return { draft, role: engagement.role, notes: standing, busy: engagement.verbsSending(number).length > 0 };
   }
 
   function row(note, draft, busy) {
@@ -66,7 +67,7 @@ export function relatedNotes(engagement, number) {
       note.may_be_outdated
         ? comparison(note.content, draft.content, ["Saved", "Draft"])
         : h("p.words", { dir: "auto" }, marked.likeness >= ALIKE ? marked.before : note.content),
-      here && action("Replace", replace, {
+      here && decides(engagement) && action("Replace", replace, {
         look: note.may_be_outdated ? "outlined" : "quiet",
         name: `Replace ${note.display_number} with ${number}`,
         key: note.may_be_outdated ? "r" : null,
@@ -94,7 +95,7 @@ export function laterNotes(engagement, number) {
     const numbers = (older.state === "committed" && older.outdated_by) || [];
     numbers.forEach((later) => items.need(later));
     const notes = numbers.map((later) => items.get(later)).filter((note) => note?.state === "committed");
-    return notes.length > 0 && { older, notes, busy: [number, ...numbers].some((one) => engagement.verbsSending(one).length) };
+    return notes.length > 0 && { older, notes, role: engagement.role, busy: [number, ...numbers].some((one) => engagement.verbsSending(one).length) };
   }
 
   function row(older, later, busy) {
@@ -103,7 +104,7 @@ export function laterNotes(engagement, number) {
     const element = h("li", { "data-outdated": "" },
       h("p.aside", {}, h("b", {}, icon("swap"), "May be outdated"), ` by saved note ${other}`),
       h("p.words", { dir: "auto" }, later.content),
-      h("div.actions", {},
+      decides(engagement) && h("div.actions", {},
         settle("Replace", `Replace ${number} with ${other}`, { verb: "replace_assertion", text: later.content }),
         settle(`End ${number}`, `End ${number}`, { verb: "retract_assertion", reason: `Outdated by note ${other}` }, number),
         settle("Keep both", `Keep both ${number} and ${other}`, { verb: "keep_both" }, other)));

@@ -35,9 +35,9 @@ export const wasUsed = (item) => item.left_as in USES;
 export const itemLabel = (item) => `${itemWord(item)} ${item.display_number}`;
 export const counted = (count, noun) => `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
 
-export function actor({ actor_kind, actor_name }) {
+export function actor({ actor_kind, actor_name }, { operator }) {
   if (actor_kind === "agent") return `${actor_name} (agent)`;
-  return actor_kind === "human" ? "You" : "The Companion";
+  return actor_kind !== "human" ? "The Companion" : (actor_name ?? operator) === operator ? "You" : actor_name;
 }
 
 /** What was said in a turn. An import's text is a JSON array, which nobody wants to read. */

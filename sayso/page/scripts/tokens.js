@@ -1,6 +1,6 @@
 // The operator's tokens: listing them, making an assistant's, and revoking.
 
-import { openDialog } from "./dialog.js";
+import { confirm, openDialog } from "./dialog.js";
 import { action, h, live } from "./dom.js";
 import { icon } from "./icons.js";
 import { engagementChoice } from "./names.js";
@@ -35,26 +35,22 @@ export function tokenLists(desk, lock, signal) {
         h("b", { dir: "auto" }, nameOf(token)),
         h("p.aside", {}, token.agent && `${reach} · `, "Made ", moment(token.created_at), " · ", token.used_at ? ["Last used ", moment(token.used_at)] : "Never used",
           token.expires_at && [" · Expires ", moment(token.expires_at)])),
-      !token.current && action("Revoke", () => confirm(token), { look: "outlined", name: `Revoke ${nameOf(token)}` }));
+      !token.current && action("Revoke", () => askToRevoke(token), { look: "outlined", name: `Revoke ${nameOf(token)}` }));
   }
 
-  function confirm(token) {
+  function askToRevoke(token) {
     const renews = token.purpose === "terminal";
     async function revoke() {
-      dialog.close();
       await client.send("DELETE", `/tokens/${encodeURIComponent(token.id)}`);
       await load();
       announce(renews ? "That token is revoked." : `${nameOf(token)} can no longer reach your memory.`);
     }
-    const dialog = openDialog("box", `Revoke ${nameOf(token)}?`,
-      h("p", {}, renews ? "Any copy of this token stops working. Terminal commands get a new one." : "Whatever uses this token stops working at once, and needs a new one.", " Your notes stay as they are."),
-      h("div.actions", {},
-        action("Revoke", () => revoke().catch(complain), { look: "primary.grave" }),
-        action("Keep", () => dialog.close(), { look: "outlined" })));
+    const consequence = renews ? "Any copy of this token stops working. Terminal commands get a new one." : "Whatever uses this token stops working at once, and needs a new one.";
+    confirm(`Revoke ${nameOf(token)}?`, "Revoke", () => revoke().catch(complain), `${consequence} Your notes stay as they are.`);
   }
 
   const name = h("input.field", { "aria-label": "Assistant's name", placeholder: "Assistant's name", maxlength: 100, required: true, autocomplete: "off" });
-  const reach = engagementChoice(desk, "What it may read", { last: "Every engagement" });
+  const reach = engagementChoice(desk, "What it may read", (one) => !one.archived, "Every engagement");
 
   async function make() {
     const agent = name.value.trim();

@@ -3,6 +3,7 @@
 import { randomId } from "./client.js";
 import { action, fill, h, keepingFocus } from "./dom.js";
 import { inlineForm } from "./editor.js";
+import { decides } from "./roles.js";
 
 /** A field that suggests the engagement's topics. Left empty, it means none. */
 export function topicField(engagement, { topic }, label = "Topic") {
@@ -21,7 +22,7 @@ export function topicField(engagement, { topic }, label = "Topic") {
 export function topicHeading(engagement, topic) {
   const element = h("div.topic");
   const show = (content) => keepingFocus(element, () => fill(element, content));
-  const heading = () => show([h("h3", { dir: "auto" }, topic || "No topic"), Boolean(topic) && action("Rename", rename, { name: `Rename ${topic}` })]);
+  const heading = () => show([h("h3", { dir: "auto" }, topic || "No topic"), Boolean(topic) && decides(engagement) && action("Rename", rename, { name: `Rename ${topic}` })]);
 
   function rename() {
     const field = h("input.field", { "aria-label": `New name for ${topic}`, value: topic, maxlength: 100, required: true, dir: "auto" });

@@ -52,13 +52,13 @@ function step({ desk, name }, item, version, previous) {
   const cause = h("p.cause", {}, `Turn ${version.seq}`, version.engagement !== name && ` in ${desk.titleOf(version.engagement)}`);
   // If the words cannot be fetched, the turn's number still says which it was.
   desk.engagement(version.engagement).list("history", { after: version.seq - 1, limit: 1 }).then(({ history: [turn] }) => {
-    if (turn && !turn.erased) cause.append(": ", h("q", { dir: "auto" }, wordsOf(turn)));
+    if (turn?.seq === version.seq && turn.text && !turn.erased) cause.append(": ", h("q", { dir: "auto" }, wordsOf(turn)));
   }, () => {});
   return h("li", { "data-state": version.state },
     h("p.heading", {},
       h("span.state", {}, icon(version.state), whatHappened(item, version, previous)), h("span.aside", {}, `Version ${version.version}`)),
     h("p.words", { dir: "auto" }, reworded ? difference(previous.content, version.content).after : version.content),
     particulars({ until: version.until, reason: version.reason }),
-    h("p.aside", {}, version.topic && ["Under ", h("bdi", {}, version.topic), " · "], actor(version), " · ", moment(version.created_at)),
+    h("p.aside", {}, version.topic && ["Under ", h("bdi", {}, version.topic), " · "], actor(version, desk), " · ", moment(version.created_at)),
     cause);
 }

@@ -25,7 +25,7 @@ export function interruptedImport({ tab, importing }) {
 }
 
 export function importer(desk) {
-  const target = engagementChoice(desk, "Import into");
+  const target = engagementChoice(desk, "Import into", (one) => !one.archived && one.role !== "reader");
   const outcome = h("div.outcome", { "aria-live": "polite" });
   const picker = h("input.unseen", { type: "file", onchange: () => picker.files[0] && choose(picker.files[0]) });
   const labelled = (label, field) => h("label.aside", {}, label, field);
@@ -104,7 +104,7 @@ export function importer(desk) {
 }
 
 export function exporter(desk) {
-  const source = engagementChoice(desk, "Export from", { archived: true });
+  const source = engagementChoice(desk, "Export from", (one) => one.role === "owner");
   const format = h("select", { "aria-label": "Format of the export" }, options(EXPORTS));
   function aim(event) {
     if (desk.summaryOf(source.value)) return (download.href = desk.client.address(`${engagementPath(source.value)}/export`, { format: format.value }));

@@ -3,6 +3,7 @@
 import { card } from "./card.js";
 import { action, h, keyed, live } from "./dom.js";
 import { icon } from "./icons.js";
+import { may } from "./roles.js";
 import { Selection } from "./selection.js";
 import { MOMENT_MS } from "./sight.js";
 
@@ -17,7 +18,7 @@ export function tray(engagement, numbers, { seq, related, foot } = {}) {
   function read() {
     rows(numbers(), (number) => card(engagement, number, { seq, related }));
     numbers().forEach((number) => selection.check(engagement, number));
-    const drafts = numbers().map((number) => items.get(number)).filter((item) => item.state === "held" && item.kind === "note");
+    const drafts = numbers().map((number) => items.get(number)).filter((item) => item.state === "held" && item.kind === "note" && may(engagement, item, "commit_assertion"));
     return { drafts, unread: selection.asking && selection.size, busy: drafts.some((item) => engagement.verbsSending(item.display_number).includes("commit_assertion")) };
   }
 

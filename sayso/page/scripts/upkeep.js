@@ -2,6 +2,7 @@
 
 import { card } from "./card.js";
 import { action, h, keyed, live } from "./dom.js";
+import { decides } from "./roles.js";
 import { serial } from "./serial.js";
 import { act, drew } from "./sight.js";
 import { topicField } from "./topics.js";
@@ -41,7 +42,7 @@ export function upkeep(desk, signal) {
   async function loadGroups() {
     const [wanted, found] = [only, []];
     const names = only ? [only] : desk.overview.engagements.filter((one) => !one.archived).slice(0, ENGAGEMENTS_GROUPED).map(({ name }) => name);
-    for (const engagement of names.map((name) => desk.engagement(name))) {
+    for (const engagement of names.map((name) => desk.engagement(name)).filter(decides)) {
       for (const notes of (await engagement.get("unfiled")).groups) {
         for (const note of notes) engagement.items.learn({ ...note, state: "committed" });
         found.push([engagement, notes.map((note) => note.display_number)]);
