@@ -48,7 +48,7 @@ async def test_a_newcomer_joins_proposes_and_is_removed(new_tab, product, visit)
     await expect(carer.page.get_by_text("You are a contributor")).to_be_visible()
     await carer.say("note: Ate a full lunch")
     await expect(carer.cards("Held 3").locator("> .actions button")).to_have_text(
-        ["Change", "Discard"]
+        ["Change", "Discard", ""]
     )
 
     await owner.view("Conversation")

@@ -54,7 +54,7 @@ export function membersView(context) {
   const withdraw = () => send("DELETE", "invites").then((answer) => answer === null && announce("The open invitations no longer work."));
   const inviting = owns && h("section.setting", { "aria-label": "Invite" },
     h("h3", {}, "Invite someone"),
-    live(h("p"), () => state?.exposes ?? null, exposure),
+    live(h("p"), () => (desk.summaryOf(engagement.name) ? state?.exposes ?? null : {}), (exposes) => exposes && exposure(exposes)),
     h("ul.aside", {}, Object.entries(ROLES).map(([name, rights]) => h("li", {}, h("b", {}, name), `: ${rights}`))),
     h("div.controls", {}, role, action("Make an invitation", () => invite().catch(complain), { look: "primary" }),
       live(h("span"), () => state?.invitations ?? 0, (open) => open > 0 && action(`Withdraw ${counted(open, "invitation")}`, withdraw))));
@@ -65,8 +65,7 @@ export function membersView(context) {
     live(h("ul.tokens"), members, (all) => all.map(row)), inviting);
 }
 
-function exposure(exposes) {
-  const { saved = 0, held = 0, retracted = 0, secret = 0, about_me = 0 } = exposes ?? {};
+function exposure({ saved = 0, held = 0, retracted = 0, secret = 0, about_me = 0 }) {
   const delicate = [secret > 0 && `${secret.toLocaleString()} with a credential`, about_me > 0 && `${about_me.toLocaleString()} about you`].filter(Boolean);
   return [
     `They will read ${counted(saved, "saved note")}, ${counted(held, "draft")} and ${counted(retracted, "retracted note")}, with all earlier versions, and whatever is added later. `,

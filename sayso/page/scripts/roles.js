@@ -7,6 +7,7 @@ export const ROLES = {
 };
 
 const OWNERS_OWN = ["erase", "scope_assertion", "secret_assertion", "revoke_delegation"];
+const ON_OWN_DRAFTS = ["change_assertion", "discard_held", "split_assertion", "file_assertion", "expire_assertion"];
 
 export const decides = ({ role }) => role === "owner" || role === "editor";
 
@@ -16,5 +17,5 @@ export function may({ role, desk }, item, verb) {
   if (role === "editor") return true;
   // A contributor's change to a saved note is held as a proposal.
   if (item.state === "committed") return ["change_assertion", "retract_assertion"].includes(verb);
-  return item.author === desk.operator && item.state !== "retracted" && ["change_assertion", "discard_held", "restore_assertion"].includes(verb);
+  return item.author === desk.operator && item.state === "held" && ON_OWN_DRAFTS.includes(verb);
 }
