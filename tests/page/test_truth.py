@@ -124,7 +124,7 @@ async def test_review_offers_a_group_of_notes_with_no_topic(new_tab, product, em
     await eventually(is_grouped)
     chat = await new_tab(at="view=review")
     await chat.page.get_by_role("checkbox", name="warfarin").uncheck()
-    await chat.page.get_by_role("combobox", name="Topic").fill("Medicines")
+    await chat.page.get_by_label("Topic", exact=True).fill("Medicines")
     await chat.button("File them").click()
     await expect(chat.notice).to_contain_text("under Medicines")
     assert [note["topic"] for note in (await product.memory()).values()] == ["Medicines"] * 3 + [

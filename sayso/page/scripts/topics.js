@@ -14,7 +14,7 @@ export function topicField(engagement, { topic }, label = "Topic") {
     // The field works without suggestions.
     const { topics } = await engagement.list("topics").catch(() => ({ topics: [] }));
     fill(known, topics.map(({ name }) => h("option", { value: name })));
-  }, { once: true });
+  });
   return field;
 }
 
