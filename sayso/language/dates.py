@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
-from dateutil.relativedelta import relativedelta, weekday
+from dateutil.relativedelta import relativedelta
 
 from sayso.language.sentences import sentences
 from sayso.language.vocabulary import any_of, entries, language_of, tables
@@ -82,8 +82,8 @@ class Language:
         return {name: self._number(name, words) for name, words in said}
 
     def _number(self, name: str, words: str) -> int:
-        if digits := re.match(r"\d+", words):
-            return int(digits[0])
+        if words[0].isdecimal():
+            return int("".join(filter(str.isdecimal, words)))
         listed = self.lists.get(_LIST_OF.get(name, f"{name}s"), {})
         words = words.lower().replace("’", "'")
         return listed.get(words) or listed.get(words.replace(" ", "-"), 0)
@@ -294,12 +294,12 @@ def duration(count: str, unit: str) -> relativedelta:
 
 
 def _weekday(number: int, step: int, today: date, behind: bool) -> date:
-    wanted = weekday(number)
+    away = number - today.weekday()
     if step > 0:
-        return calendar_period("week", 1, today).first + relativedelta(weekday=wanted)
+        return today + timedelta(days=7 + away)
     if step < 0:
-        return today + relativedelta(days=-1, weekday=wanted(-1))
-    return today + relativedelta(weekday=wanted(-1 if behind else 1))
+        return today - timedelta(days=-away % 7 or 7)
+    return today + timedelta(days=-(-away % 7) if behind else away % 7)
 
 
 def _numeric(either: int, other: int, year: int, day_first: bool) -> date:
