@@ -48,9 +48,9 @@ export function composer(engagement, { signal, onSend, news }) {
   ));
   const element = h("div.column", {},
     h("p.chips", {},
+      news,
       action([icon("tray"), SHOW_HELD, heldCount], () => send(SHOW_HELD), { look: "chip" }),
-      action("Where were we?", () => send("Where were we?"), { look: "chip" }),
-      news),
+      action("Where were we?", () => send("Where were we?"), { look: "chip" })),
     h("form.composer", { onsubmit }, field, microphone?.button,
       h("button.round.primary", { "aria-label": "Send" }, icon("send"))));
 

@@ -7,6 +7,7 @@ import { Line } from "./line.js";
 import { named, numbersIn, plainly } from "./orders.js";
 import { Outbox } from "./outbox.js";
 import { serial } from "./serial.js";
+import { personName } from "./terms.js";
 import { now } from "./time.js";
 
 const PAGE = 30;
@@ -49,7 +50,8 @@ export class Engagement {
 
   /** The person that a reply's `member` names: none is the owner. */
   nameOf(member) {
-    return member ?? this.desk.summaryOf(this.name)?.owner ?? this.desk.operator;
+    const { operator } = this.desk;
+    return personName(member ?? this.desk.summaryOf(this.name)?.owner ?? operator, operator);
   }
 
   /** Stands for the history that this tab has followed. A record without that history refuses it. */

@@ -5,6 +5,7 @@ import { otherTabs, showGate } from "./gate.js";
 import { passphraseFields } from "./lock.js";
 import { ROLES } from "./roles.js";
 import { amend, link } from "./route.js";
+import { personName } from "./terms.js";
 
 export async function showInvitation(client, code) {
   let invitation;
@@ -46,8 +47,9 @@ export async function showInvitation(client, code) {
   document.title = "An invitation · Sayso";
   fill(screen,
     h("img", { src: "/page/icon.svg", alt: "", width: 52, height: 52 }),
-    h("h1", {}, h("bdi", {}, owner), " invites you to ", h("bdi", {}, title)),
-    h("p", {}, `You join as ${role === "editor" ? "an" : "a"} ${role}, who ${roles.slice(0, roles.indexOf(role) + 1).map((each) => ROLES[each]).join("; ")}. Other members see your name and your notes, but not your messages.`),
+    h("h1", {}, "Join ", h("bdi", {}, title)),
+    h("p", {}, "The invitation is from ", h("bdi", {}, personName(owner)), "."),
+    h("p", {}, `You join as ${role === "editor" ? "an" : "a"} ${role}, who ${roles.slice(0, roles.indexOf(role) + 1).map((each) => ROLES[each]).join("; ")}. Other members see your name and the notes that you add here, but not your messages.`),
     fault,
     me ? action(`Join as ${me.operator}`, () => accept(), { look: "primary" }) : [
       h("p", {}, "Choose a name and a passphrase. With them you can sign in on any device."),

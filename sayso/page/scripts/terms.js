@@ -35,9 +35,12 @@ export const wasUsed = (item) => item.left_as in USES;
 export const itemLabel = (item) => `${itemWord(item)} ${item.display_number}`;
 export const counted = (count, noun) => `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
 
+/** The owner of a data folder is called "me" by default, which anyone else would misread. */
+export const personName = (name, operator) => (name === "me" && operator !== name ? "the owner" : name);
+
 export function actor({ actor_kind, actor_name }, { operator }) {
   if (actor_kind === "agent") return `${actor_name} (agent)`;
-  return actor_kind !== "human" ? "The Companion" : (actor_name ?? operator) === operator ? "You" : actor_name;
+  return actor_kind !== "human" ? "The Companion" : (actor_name ?? operator) === operator ? "You" : personName(actor_name, operator);
 }
 
 /** What was said in a turn. An import's text is a JSON array, which nobody wants to read. */
