@@ -21,12 +21,6 @@ def show_reply(reply: Reply) -> None:
         message = message[listing.end() :]
     if message:
         print(inert(message), flush=True)
-    # The message has the second tier only when there is no answer.
-    if reply.recalled and reply.related:
-        print("Also near it:")
-        for note in reply.related:
-            where = f"{note.display_number} in {note.engagement}"
-            print(f"  {one_line(where)}. {one_line(note.content)}", flush=True)
 
 
 def show_tray(held: Sequence[Card]) -> None:
@@ -52,6 +46,9 @@ def show_tray(held: Sequence[Card]) -> None:
 def show_news(reply: Reply) -> None:
     """What another client's turn wrote. Its message was worded for that client, so is left out."""
     in_all = f"{reply.held_total:,} held in all"
+    if seated := reply.seated:
+        print(one_line(f"* {seated.name}: {seated.role or 'no longer a member'}"), flush=True)
+    by = f" by {one_line(reply.member)}" if reply.member else " by the owner" * reply.overheard
     if reply.imported and reply.imported.held:
         print(f"* An import held {reply.imported.held:,} more; {in_all}.", flush=True)
         return
@@ -59,7 +56,7 @@ def show_news(reply: Reply) -> None:
         state = STATE_WORDS.get(card.state, card.state)
         remark = f" ({_remark(card)})" if _remark(card) else ""
         words = f": {one_line(card.content)}" if card.content else ""
-        print(f"* {card.display_number} {state}{remark}{words}", flush=True)
+        print(f"* {card.display_number} {state}{by}{remark}{words}", flush=True)
     if len(reply.written) >= limits.NUMBERS_LISTED:
         print(f"* That list may not be whole; {in_all}.", flush=True)
 
@@ -72,6 +69,8 @@ def _remark(card: Card) -> str:
     if card.replaces:
         remarks.append(f"to {'retract' if card.retracts else 'replace'} {card.replaces}")
     remarks += [f"{day.words} is {day.date}" for day in card.dates if day.relative]
+    remarks += [f"under {card.topic}"] if card.topic else []
+    remarks += [f"until {card.until}"] if card.until else []
     remarks += ["looks like a credential"] * card.secret
     remarks += [card.source] if card.source else []
     return one_line("; ".join(remarks))
