@@ -24,6 +24,7 @@ from sayso.bridge.context import (
 from sayso.bridge.lock import Passphrase
 from sayso.bridge.signin import base_url, give_cookie
 from sayso.bridge.turns import answer
+from sayso.handlers.writes import COMPANION
 from sayso.schemas.base import Frozen, GuestRole, Role
 from sayso.schemas.replies import Reply
 from sayso.schemas.turns import Id, Name, Turn, plain_name
@@ -213,7 +214,9 @@ async def _invitation(db: Database, code: str) -> Record:
 
 
 async def _new_person(db: Connection, name: str, passphrase: str, owner: str) -> None:
-    if name.casefold() == owner.casefold() or await tokens.name_is_taken(db, name):
+    if name.casefold() in (owner.casefold(), COMPANION.casefold()) or await tokens.name_is_taken(
+        db, name
+    ):
         raise Refusal(409, "That name is taken. Sign in if it is yours, or choose another.")
     await lock.set_passphrase(db, name, passphrase)
 

@@ -8,7 +8,7 @@ from sayso.handlers.needs import Needs, its_target
 from sayso.handlers.questions import ask_again, by_number
 from sayso.handlers.state import Decision, State, say
 from sayso.handlers.targets import HELD, refusal
-from sayso.handlers.writes import cards, settle, withdraw
+from sayso.handlers.writes import cards, revise, revised, withdraw
 from sayso.schemas.intents import Commit, Replace, Target
 from sayso.schemas.records import Item
 from sayso.schemas.results import Reason, Unsettled
@@ -19,6 +19,7 @@ def needs(state: State, command: Commit) -> Needs:
         return Needs(numbers={item.outdates for item in loaded.tray if item.outdates})
 
     wanted = its_target(state, command)
+    wanted.numbers.update(older for _, older in command.outdates)
     wanted.later = what_they_outdate
     return wanted
 
@@ -34,8 +35,8 @@ def decide(state: State, command: Commit, now: datetime) -> Decision:
         return "grant_needs_number" if item.grant else "proposal_needs_number"
 
     items, others = choose(state, command, now, states=HELD, objection=objection)
-    saved = settle(state, [item for item in items if not item.replaces], "committed")
-    saved += _unsettled(state, items)
+    pairs = [(item, _saved(state, item, command)) for item in items if not item.replaces]
+    saved = revise(state, *pairs) + _unsettled(state, [note for _, note in pairs])
     if any(item.grant for item in items):
         saved += withdraw(state, _displaced(state, [write.item for write in saved.writes]))
     if proposals := [item for item in items if item.replaces]:
@@ -44,6 +45,14 @@ def decide(state: State, command: Commit, now: datetime) -> Decision:
         saved += Decision(then=(Replace(draft=by_number([first])),))
         saved += say(refusal("one_at_a_time", waiting)) if waiting else Decision()
     return saved + others
+
+
+def _saved(state: State, draft: Item, command: Commit) -> Item:
+    """An import, or a draft held while the model was behind, is marked only by its client."""
+    shown = state.items.get(dict(command.outdates).get(draft.number, 0))
+    fits = shown and shown.state == "committed" and not (shown.grant or draft.grant or draft.kept)
+    outdates = shown.number if shown and fits else draft.outdates
+    return revised(state, draft, state="committed", outdates=outdates)
 
 
 def _unsettled(state: State, saved: list[Item]) -> Decision:

@@ -102,6 +102,8 @@ class Show(Frozen):
 class Commit(Frozen):
     verb: Literal["commit_assertion"] = "commit_assertion"
     target: Target = Target()
+    outdates: tuple[tuple[Number, Number], ...] = ()
+    """Drafts, each with the saved note that its client showed it to outdate."""
 
 
 class Change(Frozen):

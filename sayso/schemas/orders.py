@@ -38,6 +38,8 @@ class Named(Frozen):
 
     number: _Count
     version: _Count
+    outdates: _Count | None = None
+    """For a commit: the saved note that the draft was shown to outdate."""
 
 
 class Order(Frozen):
@@ -115,6 +117,11 @@ class _Form(NamedTuple):
     needs: str = ""
 
 
+def _commit(order: Order) -> i.Commit:
+    marked = tuple((item.number, item.outdates) for item in order.items if item.outdates)
+    return i.Commit(target=_target(order), outdates=marked)
+
+
 def _flag(verb: Any, on: str, off: str) -> _Form:
     return _Form(
         "items on",
@@ -146,7 +153,7 @@ _FORMS = {
         lambda o: i.Hold(text=(o.text or "").strip(), literal=True, topic=o.topic, place=o.place),
         needs="text",
     ),
-    "commit_assertion": _Form("items all", "Save {which}", lambda o: i.Commit(target=_target(o))),
+    "commit_assertion": _Form("items all", "Save {which}", _commit),
     "discard_held": _Form("items all", "Discard {which}", lambda o: i.Remove(target=_target(o))),
     "retract_assertion": _Form(
         "items reason",

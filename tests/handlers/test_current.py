@@ -29,6 +29,12 @@ def test_a_marked_draft_that_is_saved_travels_with_the_older_note():
     assert [note.display_number for note in listed] == [2, 1]
 
 
+def test_a_mark_that_only_the_client_showed_is_recorded_too():
+    world = given(NEW, saved=[OLD])
+    assert "may outdate" in world.when(i.Commit(target=numbered(2), outdates=((2, 1),))).message
+    assert answers(world) == [(2, ()), (1, (2,))]
+
+
 def test_keeping_both_settles_the_pair_and_undo_unsettles_it():
     world, _ = unsettled()
     assert "2 now stands beside 1" in world.when(i.KeepBoth()).message

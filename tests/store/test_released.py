@@ -8,8 +8,6 @@ import json
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-import pytest
-
 from sayso.audit.replay import replay
 from sayso.audit.selection import Selection
 from sayso.audit.verify import verify
@@ -20,20 +18,23 @@ from sayso.store import tokens
 from tests.erasing.traces import audited, erase, places
 from tests.support.product import bearer, run_product
 
-DUMPS = sorted((Path(__file__).parent / "released").glob("*.dump"))
+RELEASED = Path(__file__).parent / "released"
+ROUTES = "/v1/engagements"
 
 
 def holds(now, then):
-    """Later releases may add fields."""
+    """Later releases may add fields, and withdraw an `everywhere` that Sayso guessed."""
     if isinstance(then, dict):
-        return all(holds(now[key], value) for key, value in then.items())
+        return all(holds(now[key], value) for key, value in then.items() if key != "everywhere")
     if isinstance(then, list):
         return len(now) == len(then) and all(map(holds, now, then))
     return now == then
 
 
 @asynccontextmanager
-async def opened(dump, data_dir):
+async def opened(release, data_dir):
+    """Gives the product, and the heads of its chains."""
+    dump = RELEASED / f"{release}.dump"
     settings = Settings(data_dir=data_dir, local_model=False, turns_per_minute=0)
     await restore(settings, dump)
     async with own_servers(settings) as urls:
@@ -42,16 +43,37 @@ async def opened(dump, data_dir):
             operator = await product.pool.fetchval("SELECT operator FROM engagements")
             product.token = await tokens.create(product.pool, operator)
             product.http.headers.update(bearer(product.token))
-            yield product
+            for route, then in json.loads(dump.with_suffix(".json").read_text()).items():
+                assert holds((await product.http.get(route)).json(), then), route
+            heads = []
+            assert (await verify(urls.database, on_head=heads.append)).ok
+            yield product, heads
 
 
-@pytest.mark.parametrize("dump", DUMPS, ids=lambda dump: dump.stem)
-async def test_a_released_database_opens_whole_goes_on_and_can_be_erased(dump, data_dir):
-    async with opened(dump, data_dir) as product:
-        url, heads = product.settings.database_url, []
-        for route, then in json.loads(dump.with_suffix(".json").read_text()).items():
-            assert holds((await product.http.get(route)).json(), then), route
-        assert (await verify(url, on_head=heads.append)).ok
+async def test_format_2_opens_whole_and_gives_assistants_only_what_was_meant(data_dir):
+    async with opened("0.2.0", data_dir) as (product, heads):
+        memory = await product.memory()
+        scopes = [(memory[number]["about_me"], memory[number]["everywhere"]) for number in (2, 3)]
+        assert scopes == [(True, False), (True, True)]
+        assert "walnuts" in str(await product.say("what am I allergic to?", "work"))
+
+        # That release did not flag the password.
+        agent, given = await tokens.create(product.pool, "me", "scribe"), ""
+        for route in ("main/assertions", "main/history", "main/briefs/1", "main/context"):
+            given += (await product.http.get(f"{ROUTES}/{route}", headers=bearer(agent))).text
+        assert ("blue pot" in given, "plover41x" in given) == (True, False)
+        context = (await product.http.get(f"{ROUTES}/work/context")).text
+        assert ("be brief" in context, "walnuts" in context) == (True, False)
+
+        await product.say("make 2 apply everywhere")
+        await erase(product, 4)
+        assert await places(product, "plover41x") == []
+        assert (await audited(product, kept=heads)).steps.older_rules >= 18
+
+
+async def test_format_1_opens_whole_goes_on_and_can_be_erased(data_dir):
+    async with opened("0.1.0", data_dir) as (product, heads):
+        url = product.settings.database_url
         old_steps = await product.pool.fetchval("SELECT count(*) FROM steps")
 
         for said, answer in {
