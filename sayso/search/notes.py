@@ -16,6 +16,8 @@ WORDS = 0.15
 """What having all of a text's terms is worth, beside the similarity of the vectors."""
 UNRELATED = 0.5
 """The usual similarity of two texts that have nothing to do with each other."""
+CLOSE = 0.7
+CROWD = 5
 EMBEDDED_ON_THE_WAY = 8
 
 
@@ -122,6 +124,10 @@ class Gathered:
 
     def fit(self, note: Candidate) -> float:
         return self.similarity(note) + WORDS * self.weight(note)
+
+    def is_crowded(self) -> bool:
+        """So many notes are close to the text that its answer may be spread over them."""
+        return sum(self.similarity(note) >= CLOSE for note in self.notes) >= CROWD
 
     def lacks_vectors(self) -> bool:
         return self.vector is not None and any(note.vector is None for note in self.notes)

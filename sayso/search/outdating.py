@@ -17,7 +17,11 @@ COMPARED = 5
 ANNOUNCES = 0.3
 """A note with lower odds of announcing a change ends another only by giving another value."""
 LIKELY_ANNOUNCES = 0.45
-MARKED = 0.33
+SURELY_ANNOUNCES = 0.9
+CLEAR = 0.7
+FAINT = 0.03
+MIGHT_BE_ABOUT = 3
+MARKED = 0.35
 """At these odds a draft is marked as outdating a note."""
 POSSIBLE = 0.1
 """At these, the two are shown together."""
@@ -62,13 +66,18 @@ def ended_by(later: Candidate, notes: Sequence[Candidate]) -> list[Ending]:
     rivals = [
         n for n in others if n.age < later.age or not (announces and _has_two_words_of(n, later))
     ]
-    return [
-        each
-        for each in endings(later, rivals)
-        if each.note.age < later.age and later.kept_with != each.note.ref.number
-        if len(later.sentence.own_words(each.note.sentence)) <= OTHER_WORDS
-        if each.odds >= (POSSIBLE if later.sentence.shared_with(each.note.sentence) else MARKED)
-    ]
+    found = [each for each in endings(later, rivals) if each.note.age < later.age]
+    # A sure change whose subject is unclear goes with each of the notes that it might be about.
+    unclear = later.change >= SURELY_ANNOUNCES and all(each.odds < CLEAR for each in found)
+    shown = []
+    for place, each in enumerate(found):
+        ours, theirs = later.sentence, each.note.sentence
+        least = POSSIBLE if ours.shared_with(theirs) else MARKED
+        likely = each.odds >= least and len(ours.own_words(theirs)) <= OTHER_WORDS
+        possible = unclear and place < MIGHT_BE_ABOUT and each.odds >= FAINT
+        if (likely or possible) and later.kept_with != each.note.ref.number:
+            shown.append(each)
+    return shown
 
 
 def may_end(later: Candidate, note: Candidate) -> bool:
@@ -94,7 +103,8 @@ def signs_of_ending(new: Candidate, earlier: Sequence[Candidate]) -> list[tuple[
         """High if they share a word that the other notes lack."""
         return min(sum(1 / notes_with[stem] for stem in old.sentence.telling & ours.telling), 2)
 
-    nearness = {old: new.likeness(old) + 0.05 * rarity(old) for old in earlier}
+    # Notes that announce changes sound alike, whatever they are about.
+    nearness = {old: new.likeness(old) + 0.05 * rarity(old) - 0.08 * old.change for old in earlier}
     nearest = sorted(earlier, key=nearness.__getitem__, reverse=True)[:COMPARED]
     change = math.log((new.change + 0.02) / (1.02 - new.change))
     signed: list[tuple[Candidate, Signs]] = []

@@ -17,7 +17,7 @@ IN_CONTENTION = 0.1
 """The reranker reads only notes this close to the first: it seldom lifts one from further back."""
 RELEVANCE = 0.02
 TYPICAL = 0.7
-"""A note that is like all the others is near every question, so this much of that is taken off."""
+"""In a crowd, a note that is like all the others is near any question. This much is taken off."""
 SAID_TOGETHER = 0.15
 
 
@@ -47,7 +47,8 @@ def rank(found: Gathered, models: Models) -> list[Ranked]:
     if models.embedder:
         found.embed(models.embedder)
     ranked = [Ranked(note, found.fit(note), note.content) for note in found.notes]
-    if embedded := {each: each.note.vector for each in ranked if each.note.vector is not None}:
+    embedded = {each: each.note.vector for each in ranked if each.note.vector is not None}
+    if embedded and found.is_crowded():
         vectors = np.array(list(embedded.values()))
         typical = vectors @ vectors.mean(axis=0)
         for each, excess in zip(embedded, (typical - typical.mean()).tolist(), strict=True):

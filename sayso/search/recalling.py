@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import islice
 
 from dateutil.relativedelta import relativedelta
 
@@ -25,10 +26,8 @@ from sayso.search.topics import asks_for_a_kind, of_one_kind, whole_topic
 from sayso.store.database import Connection
 
 MOST_ANSWERS = 1_000
-CROWDED = 0.7
-"""Where five notes are this similar to a question, its answer may be spread over them."""
 NEWEST_READ = 20
-SUSPECTS = 8
+SUSPECTS = 6
 ENDINGS_OF_A_NOTE = 2
 
 
@@ -101,7 +100,7 @@ def sort_into_tiers(question: Question, found: Gathered, models: Models, today: 
         if len(kind) > (0 if sure else 2):
             sure += [each for each in kind if each not in sure and not each.note.has_lapsed(today)]
     near = [each for each in with_context(ranked) if each not in sure and asking.is_near(each)]
-    if sure and sum(found.similarity(each.note) >= CROWDED for each in ranked) < RECALLED:
+    if sure and not found.is_crowded():
         near = []
 
     distinct: list[Candidate] = []
@@ -167,8 +166,8 @@ def add_endings(page: list[Ref], notes: list[Candidate]) -> tuple[list[Ref], lis
     enders: dict[Ref, list[tuple[float, bool, Ref]]] = {ref: [] for ref in page}
     suspects: set[Candidate] = set()
     for note in (note for note in notes if note.ref in enders):
-        likest = sorted(notes, key=note.likeness, reverse=True)[:SUSPECTS]
-        suspects.update(later for later in likest if may_end(later, note))
+        likest = sorted(notes, key=note.likeness, reverse=True)
+        suspects.update(islice((later for later in likest if may_end(later, note)), SUSPECTS))
     for later in suspects:
         for odds, note, plain in ended_by(later, notes):
             enders.get(note.ref, []).append((odds, plain, later.ref))
