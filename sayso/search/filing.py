@@ -29,19 +29,20 @@ EMBEDDED_CHARS = 8_000
 
 async def file_words(
     connection: Connection, entries: Sequence[Record], embedder: Embedder | None = None
-) -> None:
+) -> int:
     """Bring the index up to date with queue entries (shelf, id), as far as FILED_BYTES goes.
 
     A note that the embedder still remembers, as it does one that was just held, gets its vector.
+    Returns how many did.
     """
     if not entries:
-        return
+        return 0
     await lock_shelves(connection, (entry["shelf"] for entry in entries))
     taken = await connection.fetch(query("take_queued"), *columns(entries), FILED_BYTES)
     if filed := [row[:3] for row in taken if row["filed"]]:
         await connection.execute("SELECT recall_remove($1, $2, $3)", *columns(filed))
     if not (current := [row for row in taken if row["content"]]):
-        return
+        return 0
 
     def read() -> tuple[list[Row], list[Row]]:
         notes = [(*row[:5], " ".join(terms_of(row))) for row in current]
@@ -54,6 +55,7 @@ async def file_words(
     await connection.execute(query("add_notes"), *columns(notes))
     if vectors:
         await connection.executemany(query("set_vector"), vectors)
+    return len(vectors)
 
 
 def terms_of(note: Record) -> list[str]:

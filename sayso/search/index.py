@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from asyncpg import Record
@@ -18,7 +18,7 @@ from sayso.search.filing import EMBEDDED_AT_ONCE, file_vectors, file_words
 from sayso.search.notes import Candidate, Gathered, Passage
 from sayso.search.periods import Period
 from sayso.search.ranking import Models
-from sayso.search.shelves import Place, Reader, Scope, columns, load_scopes, query, transaction
+from sayso.search.shelves import Place, Scope, columns, load_scopes, query, transaction
 from sayso.store.database import Connection, Pool
 
 BACKLOG = 1_000
@@ -47,19 +47,17 @@ class Index:
     def models(self) -> Models:
         return Models(self.embedder(), self.reranker())
 
-    async def scope(
-        self, engagement_id: int, operator: str | None = None, reader: Reader | None = None
-    ) -> Scope:
-        return (await load_scopes(self.pool, [engagement_id], operator, reader))[engagement_id]
-
     async def file_newest(self, scope: Scope, most: int = BACKLOG) -> Scope:
         """Files the newest queued notes, so that one saved a moment ago is found."""
         if not scope.behind:
             return scope
         async with transaction(self.pool) as connection:
             newest = await connection.fetch(query("queued_newest"), scope.shelves, most)
-            await file_words(connection, newest, self.embedder() if scope.vectors else None)
-        return await self.scope(*scope.whose)
+            embedder = self.embedder() if scope.vectors else None
+            if await file_words(connection, newest, embedder) == len(newest) < most:
+                return replace(scope, behind=False, size=scope.size + len(newest))
+            (now,) = (await load_scopes(connection, [scope.engagement_id], scope.operator)).values()
+        return replace(scope, behind=now.behind, unembedded=now.unembedded, size=now.size)
 
     async def catch_up(self, scope: Scope, words: list[str]) -> None:
         """Does what a question can wait for: files queued notes with its words, and embeds."""

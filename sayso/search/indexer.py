@@ -21,19 +21,18 @@ log = logging.getLogger(__name__)
 
 FILED_AT_ONCE = 250
 EMBEDDED_WHILE_TALKING = 8
-BUSY_TURNS = 4
-BUSY_SECONDS = 2.0
+BUSY_TURNS = 16
+BUSY_SECONDS = 1.0
 AFTER_WORDS_SECONDS, AFTER_VECTORS_SECONDS = 0.4, 0.75
-"""The pause after a batch, if a turn has come since the batch before."""
-IDLE_SECONDS = 1.0
+"""The pause after a full batch, if a turn has come since the batch before."""
+IDLE_SECONDS = 0.2
+RETRY_SECONDS = 1.0
 EXTEND_SECONDS = 60.0
 BEFORE_EVERY_SHELF = -(2**63)
 
 
 async def run_indexer(pool: Pool, embedder: Arriving[Embedder]) -> None:
     """Runs until cancelled."""
-    if not callable(model := embedder):
-        embedder = lambda: model  # noqa: E731
     thread = ThreadPoolExecutor(1, "indexer", initializer=_lower_priority)
     indexer = Indexer(pool, embedder, thread)
     failing = False
@@ -46,7 +45,7 @@ async def run_indexer(pool: Pool, embedder: Arriving[Embedder]) -> None:
                 # Only the type is logged: PostgreSQL's messages can quote a note.
                 if not failing:
                     log.warning("Indexing stopped (%s) and will be retried.", type(error).__name__)
-                failing, pause = True, IDLE_SECONDS
+                failing, pause = True, RETRY_SECONDS
             await asyncio.sleep(pause)
     finally:
         thread.shutdown(wait=False, cancel_futures=True)
@@ -77,33 +76,35 @@ class Indexer:
         if time.monotonic() >= self._extend_at:
             self._extend_at = time.monotonic() + EXTEND_SECONDS
             await self._pool.execute("SELECT recall_extend()")
-        [(open_turns, vectors, activity)] = await self._pool.fetch(query("workload"), BUSY_TURNS)
+        [(open_turns, vectors, activity, queued, unembedded)] = await self._pool.fetch(
+            query("workload"), BUSY_TURNS
+        )
         talking, self._activity = activity != self._activity, activity
         embedder = self._embedder() if vectors else None
-        worked = await self._file_words(embedder)
+        filed = await self._file_words(embedder) if queued else 0
         if open_turns >= BUSY_TURNS:
             return BUSY_SECONDS
         # Words come first: they make a whole import searchable in a fraction of the time.
-        if worked:
+        if filed:
             return AFTER_WORDS_SECONDS if talking else 0.0
         most = EMBEDDED_WHILE_TALKING if talking else EMBEDDED_AT_ONCE
-        if embedder and await self._file_vectors(embedder, most):
-            return AFTER_VECTORS_SECONDS if talking else 0.0
+        if embedder and unembedded and (embedded := await self._file_vectors(embedder, most)):
+            return AFTER_VECTORS_SECONDS * embedded / most if talking else 0.0
         return IDLE_SECONDS
 
-    async def _file_words(self, embedder: Embedder | None) -> bool:
+    async def _file_words(self, embedder: Embedder | None) -> int:
         async with transaction(self._pool) as connection:
             entries = await _next(connection, "queued_next", self._filed_to, FILED_AT_ONCE)
             await file_words(connection, entries, embedder)
         self._filed_to = entries[-1]["shelf"] if entries else BEFORE_EVERY_SHELF
-        return bool(entries)
+        return len(entries)
 
-    async def _file_vectors(self, embedder: Embedder, most: int) -> bool:
+    async def _file_vectors(self, embedder: Embedder, most: int) -> int:
         # Two indexers may embed the same batch. That wastes a little and harms nothing.
         async with transaction(self._pool) as connection:
             notes = await _next(connection, "unembedded_next", self._embedded_to, most)
         self._embedded_to = notes[-1]["shelf"] if notes else BEFORE_EVERY_SHELF
-        return bool(notes and await file_vectors(self._pool, embedder, notes, self._thread))
+        return await file_vectors(self._pool, embedder, notes, self._thread) if notes else 0
 
 
 async def _next(connection: Connection, name: str, after_shelf: int, limit: int) -> list[Record]:

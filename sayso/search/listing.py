@@ -87,6 +87,8 @@ def _filters(scope: Scope, asked: ListNotes, said: Period | None) -> Filters:
     filters = Filters()
     filters.add("engagement_id = {}", scope.engagement_id)
     filters.add("state = ANY ({}::text[])", asked.states)
+    if scope.joined:
+        filters.add("(state <> 'discarded' OR seq >= {})", scope.joined)
     if asked.pinned:
         filters.add("pinned")
     if asked.proposer is not None:

@@ -19,7 +19,6 @@ ANNOUNCES = 0.3
 LIKELY_ANNOUNCES = 0.45
 SURELY_ANNOUNCES = 0.9
 CLEAR = 0.7
-FAINT = 0.03
 MIGHT_BE_ABOUT = 3
 MARKED = 0.35
 """At these odds a draft is marked as outdating a note."""
@@ -45,6 +44,10 @@ class Ending(NamedTuple):
 
 def endings(new: Candidate, earlier: Sequence[Candidate]) -> list[Ending]:
     """The notes nearest to the new one, each with the odds that it is ended, likeliest first."""
+    if new.change < ANNOUNCES:
+        likest = sorted(earlier, key=new.likeness, reverse=True)[:SERIES]
+        if not any(gives_another_value(new.sentence, old.sentence) for old in likest):
+            return []
     found, signed = [], signs_of_ending(new, earlier)
     series = sum(signs["other_value"] for _, signs in signed) >= SERIES and new.change < PLAIN
     for old, signs in signed:
@@ -54,7 +57,8 @@ def endings(new: Candidate, earlier: Sequence[Candidate]) -> list[Ending]:
         elif _cannot_end(new, old):
             chance = 0.0
         brief = len(new.sentence.own_words(old.sentence)) <= OTHER_WORDS_TO_DISAGREE
-        named = brief and new.change >= PLAIN and new.sentence.shared_with(old.sentence)
+        least = CLEAR if signs["only_a_name"] else PLAIN
+        named = brief and new.change >= least and new.sentence.shared_with(old.sentence)
         found.append(Ending(chance, old, chance >= PLAIN and bool(signs["other_value"] or named)))
     return sorted(found, key=lambda each: (each.odds, each.note.age), reverse=True)
 
@@ -72,9 +76,10 @@ def ended_by(later: Candidate, notes: Sequence[Candidate]) -> list[Ending]:
     shown = []
     for place, each in enumerate(found):
         ours, theirs = later.sentence, each.note.sentence
-        least = POSSIBLE if ours.shared_with(theirs) else MARKED
+        things = [w for w in ours.shared_with(theirs) if not _may_be_a_person(w, ours, theirs)]
+        least = POSSIBLE if things else MARKED
         likely = each.odds >= least and len(ours.own_words(theirs)) <= OTHER_WORDS
-        possible = unclear and place < MIGHT_BE_ABOUT and each.odds >= FAINT
+        possible = unclear and place < MIGHT_BE_ABOUT and each.odds >= POSSIBLE
         if (likely or possible) and later.kept_with != each.note.ref.number:
             shown.append(each)
     return shown

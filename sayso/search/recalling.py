@@ -211,16 +211,16 @@ async def _without_a_subject(index: Index, scope: Scope, question: Question, ski
         return await with_endings(index, scope, refs[skip:wanted], len(refs))
     async with transaction(index.pool) as connection:
         if said := question.said:
-            arguments = here, said.start, said.end, wanted, scope.reader
+            arguments = here, said.start, said.end, wanted, scope.shown_to
             rows = await connection.fetch(query("said_between"), *arguments)
             total = rows[0]["total"] if rows else 0
         else:
-            everything, owner = question.about == "everything", scope.reader == "owner"
+            everything, owner = question.about == "everything", scope.shown_to == "owner"
             most = (
                 wanted if owner else MOST_ANSWERS
             )  # The counts include what an agent may not see.
             rows = await connection.fetch(
-                query("latest"), here, scope.operator, most, scope.reader, everything
+                query("latest"), here, scope.operator, most, scope.shown_to, everything
             )
             saved = await count_saved(connection, scope)
             total = saved.here + saved.elsewhere if everything else saved.everywhere

@@ -16,7 +16,7 @@ from sayso.search.neighbours import Neighbourhood, saved_near
 from sayso.search.periods import find_period
 from sayso.search.question import QUESTION_CHARS
 from sayso.search.recalling import recall
-from sayso.search.shelves import Reader, Scope
+from sayso.search.shelves import Reader, Scope, load_scopes
 from sayso.search.topics import unfiled
 from sayso.store import changes
 from sayso.store.database import Pool
@@ -29,12 +29,7 @@ class Search:
     def __init__(
         self, pool: Pool, embedder: Arriving[Embedder], reranker: Arriving[Reranker]
     ) -> None:
-        first, second = embedder, reranker
-        self._index = Index(
-            pool,
-            first if callable(first) else lambda: first,
-            second if callable(second) else lambda: second,
-        )
+        self._index = Index(pool, embedder, reranker)
         self._neighbourhood = Neighbourhood(self._index)
 
     @property
@@ -48,11 +43,12 @@ class Search:
         operator: str | None = None,
         *,
         reader: Reader | None = None,
+        member: bool = False,
     ) -> Findings:
         """Without `reader`, it is whoever spoke the engagement's running turn."""
         if isinstance(quest, Neighbours):
             return await self._neighbourhood.find(engagement_id, quest)
-        scope = await self._open(engagement_id, operator, reader)
+        scope = await self._open(engagement_id, operator, reader, member)
         match quest:
             case Recall():
                 return await recall(self._index, scope, quest)
@@ -68,10 +64,15 @@ class Search:
                 assert_never(quest)
 
     async def related(
-        self, engagement_id: int, texts: Mapping[int, str], *, reader: Reader = "owner"
+        self,
+        engagement_id: int,
+        texts: Mapping[int, str],
+        *,
+        reader: Reader = "owner",
+        member: bool = False,
     ) -> dict[int, Findings]:
         """The saved notes near each of an engagement's notes, by number. It never goes without."""
-        scope = await self._open(engagement_id, None, reader)
+        scope = await self._open(engagement_id, None, reader, member)
         await self._index.catch_up(scope, [])
         return {
             number: await saved_near(self._index, scope, Neighbours(text), itself=number)
@@ -79,9 +80,12 @@ class Search:
         }
 
     async def unfiled(self, engagement_id: int) -> list[list[Ref]]:
-        return await unfiled(self._index, await self._open(engagement_id, None, "owner"))
-
-    async def _open(self, engagement_id: int, operator: str | None, reader: Reader | None) -> Scope:
-        return await self._index.file_newest(
-            await self._index.scope(engagement_id, operator, reader)
+        return await unfiled(
+            self._index, await self._open(engagement_id, None, "owner", member=False)
         )
+
+    async def _open(
+        self, engagement_id: int, operator: str | None, reader: Reader | None, member: bool
+    ) -> Scope:
+        scopes = await load_scopes(self._index.pool, [engagement_id], operator, reader, member)
+        return await self._index.file_newest(scopes[engagement_id])

@@ -1,14 +1,14 @@
 """Where a search looks, and the transaction in which the index is read and written."""
 
 from collections.abc import AsyncIterator, Iterable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
 from sayso.search.sentence import READ_CHARS
-from sayso.store.database import Connection, Database, Pool
+from sayso.store.database import OUTAGES, Connection, Database, Pool
 from sayso.store.sql import sql
 
 Reader = Literal["owner", "agent", "narrow"]
@@ -34,6 +34,10 @@ class Scope:
     trigrams: bool
     vectors: bool
     reader: Reader
+    member: bool
+    """A member, and a member's agent, get nothing from the owner's other engagements."""
+    joined: int
+    """For a member who speaks, the seq of the turn that let them in."""
     time_zone: str
     behind: bool
     """Whether any of its notes are still in the queue."""
@@ -49,8 +53,13 @@ class Scope:
         return [self.engagement_id, self.personal]
 
     @property
-    def whose(self) -> tuple[int, str, Reader]:
-        return self.engagement_id, self.operator, self.reader
+    def whose(self) -> tuple[int, str, str]:
+        return self.engagement_id, self.operator, self.shown_to
+
+    @property
+    def shown_to(self) -> str:
+        """The reader, as recall_shows() takes it."""
+        return f"member {self.reader}" if self.member else self.reader
 
     def now(self) -> datetime:
         return datetime.now(ZoneInfo(self.time_zone))
@@ -74,9 +83,16 @@ def columns(rows: Iterable[Iterable[Any]]) -> list[Sequence[Any]]:
 
 @asynccontextmanager
 async def transaction(pool: Pool) -> AsyncIterator[Connection]:
-    async with pool.acquire() as connection, connection.transaction():
-        await connection.execute(query("pin_plans"))
-        yield connection
+    """Begun by hand, so that its settings cost no round trip of their own."""
+    async with pool.acquire() as connection:
+        try:
+            await connection.execute(f"BEGIN; {query('pin_plans')}")
+            yield connection
+        except BaseException:
+            with suppress(*OUTAGES):
+                await connection.execute("ROLLBACK")
+            raise
+        await connection.execute("COMMIT")
 
 
 async def load_scopes(
@@ -84,9 +100,10 @@ async def load_scopes(
     ids: Sequence[int],
     operator: str | None = None,
     reader: Reader | None = None,
+    member: bool = False,
     drafts: int = 0,
 ) -> dict[int, Scope]:
-    rows = await db.fetch(query("scope"), ids, operator, reader, drafts, READ_CHARS)
+    rows = await db.fetch(query("scope"), ids, operator, reader, drafts, READ_CHARS, member)
     return {row["engagement_id"]: Scope(**dict(row)) for row in rows}
 
 

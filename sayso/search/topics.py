@@ -121,7 +121,9 @@ def of_one_kind(found: Gathered, ranked: list[Ranked]) -> list[Ranked]:
 
 
 async def by_meaning(index: Index, scope: Scope, about: str) -> list[Ref]:
-    words = telling_words(about)
+    words, named = telling_words(about), subject_words(Sentence(about))
+    if len(named) == 1 and named[0].capital and not _PLURAL.search(named[0].folded):
+        return []  # To the model, one person's name is much like another's.
     await index.catch_up(scope, words)
     found = await index.gather(scope, about, words, most=LISTED)
     ranked = await asyncio.to_thread(rank, found, index.models)

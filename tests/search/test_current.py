@@ -128,5 +128,7 @@ async def test_an_agent_finds_no_secret_and_a_narrow_one_little_from_elsewhere(o
             found = await work.search.find(work.id, Recall(query=question), reader=reader)
             assert sorted(numbers(found.refs)) == seen
             assert found.total == len(seen)
+        shared = await work.search.find(work.id, Recall(query="see"), reader=reader, member=True)
+        assert numbers(shared.refs) == [3] * (reader == "owner")
         listed = await work.search.find(work.id, ListNotes(about="heron77"), reader=reader)
         assert listed.total == (reader == "owner")

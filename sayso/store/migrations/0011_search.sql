@@ -51,8 +51,9 @@ END $$;
 SELECT recall_extend();
 
 -- Whether a search may give a note of the operator's. `own` says that it is in the engagement
--- that is searched, and `reader` is 'owner', 'agent' or 'narrow'.
+-- that is searched. `reader` is 'owner', 'agent' or 'narrow', after 'member ' for a member's.
 CREATE FUNCTION recall_shows(reader text, own boolean, secret boolean, about_me boolean,
                              everywhere boolean)
 RETURNS boolean LANGUAGE sql IMMUTABLE
-RETURN (reader = 'owner' OR NOT secret) AND (own OR everywhere OR about_me AND reader <> 'narrow');
+RETURN (reader IN ('owner', 'member owner') OR NOT secret)
+   AND (own OR reader IN ('owner', 'agent') AND about_me OR reader = 'narrow' AND everywhere);
