@@ -2,6 +2,7 @@
 
     python -m scripts.train NAME            # from scripts/heads/NAME.txt
     python -m scripts.train NAME --trial    # scores lines kept aside, and writes nothing
+    python -m scripts.train turns           # the three heads that read a turn; a few minutes
 
 In the file, `== label` opens a section with one example a line. `(a|b|)` is a choice of words.
 """
@@ -9,6 +10,7 @@ In the file, `== label` opens a section with one example a line. `(a|b|)` is a c
 import argparse
 import re
 import shelve
+import warnings
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -19,14 +21,17 @@ from random import Random
 from typing import Any
 
 import numpy as np
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import classification_report
 from sklearn.neural_network import MLPClassifier
 
+from sayso.language import tagging, wording
 from sayso.models import heads
 from sayso.models.embedding import ENCODER, Encoded, Vectors, load_embedder
 from sayso.settings import Settings
+from scripts import examples
 
 FOLDER = Path(__file__).parent / "heads"
 _CHOICE = re.compile(r"\(([^()]*\|[^()]*)\)")
@@ -41,9 +46,14 @@ class Data:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Trains a head from its examples.")
-    parser.add_argument("name", choices=[file.stem for file in FOLDER.glob("*.txt")])
+    parser.add_argument("name", choices=["turns", *(file.stem for file in FOLDER.glob("*.txt"))])
     parser.add_argument("--trial", action="store_true", help="score on lines kept aside")
     arguments = parser.parse_args()
+    if arguments.name == "turns":
+        if arguments.trial:
+            parser.error("turns are scored by python -m tests.language.accuracy")
+        train_turns()
+        return
     name, lines = arguments.name, sections(FOLDER / f"{arguments.name}.txt")
     if arguments.trial:
         trial = f"{name}-trial"
@@ -68,7 +78,7 @@ def sections(*files: Path) -> dict[str, list[str]]:
     return dict(found)
 
 
-def digest(lines: dict[str, list[str]]) -> str:
+def digest(lines: object) -> str:
     return sha256(repr(lines).encode()).hexdigest()
 
 
@@ -97,6 +107,38 @@ def sentences(name: str, lines: dict[str, list[str]]) -> Data:
     return Data(labels, [heads.cues(text) for text in texts], rows)
 
 
+def languages() -> dict[str, dict[str, list[str]]]:
+    """The sections of each language's examples."""
+    folders = sorted(Path(str(wording.FOLDER)).glob("*/examples"))
+    return {it.parent.name: sections(*sorted(it.glob("*.txt"))) for it in folders}
+
+
+def train_turns() -> None:
+    """What a turn asks for, what it is as an answer, and the role of each word in a command."""
+    lines = languages()
+    drawn = [example for each in lines.values() for example in examples.draw(each)]
+    meanings, roles, role_cues, role_rows = [], [], [], []
+    for it, read in zip(drawn, encoded("turns", (it.text for it in drawn)), strict=True):
+        meanings.append(heads.meaning(read))
+        if (it.label != "note" and set(it.roles) != {"other"}) or it.label in ("commit", "discard"):
+            places = tagging.places(it.text)
+            new_words = it.label in tagging.WITH_NEW_WORDS
+            word_cues, word_rows = tagging.features(it.text, places, read, new_words)
+            roles += (it.roles[start] for start, _ in places)
+            role_cues += word_cues
+            role_rows.append(word_rows)
+    rows, cues, stamp = np.array(meanings), [heads.cues(it.text) for it in drawn], digest(lines)
+    # With no question open, an answer is small talk. All of them would make too much of that.
+    some = [n for n, it in enumerate(drawn) if it.answer not in examples.ANSWERS or n % 4 == 0]
+    verbs = Data([drawn[n].label for n in some], [cues[n] for n in some], rows[some])
+    train("verb", verbs, stamp, hidden=192, least_uses=4)
+    # Most turns answer no question, and a share of those is enough.
+    some = [n for n, it in enumerate(drawn) if it.answer and (it.answer != "other" or n % 3 == 0)]
+    answers = Data([str(drawn[n].answer) for n in some], [cues[n] for n in some], rows[some])
+    train("answer", answers, stamp, hidden=32)
+    train("role", Data(roles, role_cues, np.vstack(role_rows)), stamp, hidden=64, least_uses=4)
+
+
 def encoded(name: str, texts: Iterable[str]) -> Iterator[Encoded]:
     """Kept in the cache folder, so that a second run reads only what is new."""
     settings = Settings()
@@ -113,17 +155,19 @@ def encoded(name: str, texts: Iterable[str]) -> Iterator[Encoded]:
             yield Encoded(vector, tokens.astype(np.float32), spans)
 
 
-def train(name: str, data: Data, examples: str, hidden: int = 0, least_uses: int = 2) -> None:
+def train(name: str, data: Data, stamp: str, hidden: int = 0, least_uses: int = 2) -> None:
     """With `hidden` units, the encoder's vectors go through a layer of that size."""
     counter = CountVectorizer(analyzer=list, min_df=least_uses, dtype=np.float32)
     scale = np.array([[len(found) ** -0.5] for found in data.cues], dtype=np.float32)
     counts = counter.fit_transform(data.cues).multiply(scale).tocsr()
-    spelling = LogisticRegression(C=30, max_iter=200).fit(counts, data.labels)
+    spelling = LogisticRegression(C=30, max_iter=500).fit(counts, data.labels)
 
     centre, spread = data.rows.mean(axis=0), data.rows.std(axis=0)
     rows = (data.rows - centre) / spread
     if hidden:
         network = MLPClassifier((hidden,), alpha=0.05, max_iter=12, random_state=0)
+        # More passes only learn the examples by heart.
+        warnings.filterwarnings("ignore", category=ConvergenceWarning, module=r".*neural_network")
         network.fit(rows, data.labels)
         layers = list(zip(network.coefs_, network.intercepts_, strict=True))
     else:
@@ -150,7 +194,7 @@ def train(name: str, data: Data, examples: str, hidden: int = 0, least_uses: int
         str(heads.WEIGHTS / f"{name}.npz"),
         labels=spelling.classes_,
         cues="\n".join(counter.get_feature_names_out()),
-        examples=examples,
+        examples=stamp,
         **stored,
     )
     print(f"{name}: {dict(Counter(data.labels))}")

@@ -5,17 +5,19 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Literal, TypeVar
 
-from sayso.language import holds, policy, redirects
-from sayso.language.propose import LocalModel
-from sayso.language.reading import Commands, Scene
-from sayso.schemas.intents import Hold, Intent
+from sayso.language import policy, redirects
+from sayso.language.aiming import descriptions
+from sayso.language.propose import is_plainly, nearest, propose
+from sayso.language.reading import Commands, Scene, is_a_note
+from sayso.schemas.intents import Intent, Recall
 
 if TYPE_CHECKING:
     from sayso.language.claude.reader import ClaudeReader
     from sayso.models.embedding import Embedder
+    from sayso.models.files import Arriving
     from sayso.settings import Settings
 
 _T = TypeVar("_T")
@@ -29,8 +31,9 @@ QUICK_STEPS = 1500
 
 
 class Classifier:
-    def __init__(self, settings: Settings, embedder: Embedder | None) -> None:
-        self._model = LocalModel(embedder) if embedder else None
+    def __init__(self, settings: Settings, embedder: Embedder | Arriving[Embedder] | None) -> None:
+        """Until an arriving model is there, the templates work alone."""
+        self._embedder = embedder if callable(embedder) else lambda: embedder
         # Its own threads, so that turns never queue behind the embedding of an import.
         self._threads = ThreadPoolExecutor(MODEL_THREADS, thread_name_prefix="sayso-classify")
         self._claude = _claude(settings)
@@ -41,25 +44,30 @@ class Classifier:
         if len(text) > LONG_TURN:
             return None
         if len(text) <= SHORT_TURN and scene.question is None and (intent := _common(text)):
-            return intent
+            commands = policy.or_a_note(intent.commands, text, scene)
+            return intent if commands is intent.commands else _routed(commands, text)
         reading = policy.read_within(QUICK_STEPS, text, scene)
-        if reading is None:
+        if reading is None or self._needs_the_tray(reading):
             return None
         if reading.standing == "exact" or (
             not self._claude and self._needs_no_model(text, reading, scene)
         ):
-            return _routed(reading.commands, text)
+            return _as_read(reading, text, scene)
         return None
 
+    def _needs_the_tray(self, reading: policy.Reading) -> bool:
+        """Whether an exact command describes a note, which may fit only by its meaning."""
+        exact = reading.standing == "exact"
+        return exact and bool(descriptions(reading.commands)) and self._embedder() is not None
+
     def _needs_no_model(self, text: str, reading: policy.Reading, scene: Scene) -> bool:
-        """Most turns are ordinary notes, which a far cheaper test than the model's can tell."""
-        if reading.standing != "unmatched":
-            return reading.standing != "loose"
-        if self._model is None:
+        """Most turns are ordinary notes and questions, which their spelling alone gives away."""
+        if reading.standing != "open":
             return True
-        told = scene.question is None and isinstance(reading.commands[0], Hold)
-        plain = told and (self._model.is_plain_note(text) or holds.surely_tells(text))
-        return plain and not holds.speaks_of_a_note(text)
+        told, asks = is_a_note(reading.commands), isinstance(reading.commands[0], Recall)
+        if scene.question or not (told or asks):
+            return False
+        return self._embedder() is None or is_plainly("note" if told else "recall", text)
 
     async def classify(self, text: str, scene: Scene) -> Intent:
         """The intent by the whole path. When Claude fails, the local reading stands."""
@@ -70,8 +78,10 @@ class Classifier:
         quickly = policy.read_within(QUICK_STEPS, text, scene) if small else None
         run = _here if quickly else self._in_a_thread
         reading = quickly or await self._in_a_thread(policy.read, text, scene)
+        if self._needs_the_tray(reading):
+            return await self._in_a_thread(self.locally, text, scene)
         if reading.standing == "exact" or await run(policy.fits_the_tray, reading, scene):
-            return _routed(reading.commands, text)
+            return _as_read(reading, text, scene)
         answer = await self._claude.propose(text, scene)
         if isinstance(answer, str):
             intent = await self._in_a_thread(self.locally, text, scene)
@@ -81,10 +91,13 @@ class Classifier:
 
     def locally(self, text: str, scene: Scene) -> Intent:
         """The intent, without Claude. Blocks, if the local model is needed."""
-        reading = policy.read(text, scene)
+        reading, embedder = policy.read(text, scene), self._embedder()
+        if embedder and self._needs_the_tray(reading):
+            alike = partial(nearest, embedder, scene)
+            return _routed(policy.by_meaning(reading.commands, text, scene, alike), text)
         if self._needs_no_model(text, reading, scene) or policy.fits_the_tray(reading, scene):
-            return _routed(reading.commands, text)
-        proposals = self._model.propose(text, scene) if self._model else ()
+            return _as_read(reading, text, scene)
+        proposals = propose(embedder, text, scene) if embedder else ()
         commands = policy.decide(text, reading, proposals, scene)
         return _routed(commands, text, "model" if proposals else "grammar")
 
@@ -102,6 +115,10 @@ def _common(text: str) -> Intent | None:
     """People say the same few commands again and again."""
     reading = policy.read_if_common(text)
     return _routed(reading.commands, text) if reading else None
+
+
+def _as_read(reading: policy.Reading, text: str, scene: Scene) -> Intent:
+    return _routed(policy.or_a_note(reading.commands, text, scene), text)
 
 
 async def _here(work: Callable[..., _T], *arguments: object) -> _T:

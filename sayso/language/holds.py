@@ -5,14 +5,13 @@ from functools import lru_cache
 from sayso.language import grants
 from sayso.language.match import Matcher
 from sayso.language.reading import Commands, Scene
-from sayso.language.templates import GRAMMAR
+from sayso.language.templates import ENGLISH
 from sayso.language.words import Words, first_key
 from sayso.schemas.base import Grant
 from sayso.schemas.intents import Hold, Show
 
 OPENING_CHARS = 80
 TOLD_CHARS = 400
-CURT_WORDS = 6
 
 _NO_SCENE = Scene()
 
@@ -37,7 +36,7 @@ def _kind_of_label(label: str) -> Hold | None:
 
 def plain(text: str) -> Hold:
     """A statement, less any throat-clearing."""
-    if not _may_open("chatter", text):
+    if not ENGLISH.opens("chatter", first_key(text)):
         return _hold(Hold(text=text.strip()), text)
     opening = _opening(text)
     words, start = opening.words, 0
@@ -58,33 +57,6 @@ def finished(commands: Commands, text: str) -> Commands:
     )
 
 
-def is_a_statement(text: str) -> bool:
-    return bool(_opening(text).at("statement", 0))
-
-
-def only_tells(text: str) -> bool:
-    """A statement, or a sentence of some length, that shows no wish to correct anything."""
-    if len(text) > TOLD_CHARS or not (is_a_statement(text) or len(text.split()) > CURT_WORDS):
-        return False
-    return not Matcher(GRAMMAR, Words(text), _NO_SCENE).occurs("sign_of_a_correction")
-
-
-def is_about_the_world(text: str) -> bool:
-    """A statement of some length, with nothing in it that points to the conversation."""
-    if len(text) > TOLD_CHARS or len(text.split()) <= CURT_WORDS or not is_a_statement(text):
-        return False
-    return not Matcher(GRAMMAR, Words(text), _NO_SCENE).occurs("sign_of_talk")
-
-
-def speaks_of_a_note(text: str) -> bool:
-    words = Words(text[:TOLD_CHARS])
-    return Matcher(GRAMMAR, words, _NO_SCENE).occurs("sign_of_a_note_meant")
-
-
-def surely_tells(text: str) -> bool:
-    return is_about_the_world(text) and only_tells(text)
-
-
 def _hold(hold: Hold, said: str, *, literal: bool = False) -> Hold:
     text = hold.text
     if text != said and isinstance(grants.match(said), Grant) and not grants.match(text):
@@ -100,19 +72,14 @@ def _hold(hold: Hold, said: str, *, literal: bool = False) -> Hold:
 
 def is_about_me(text: str) -> bool:
     """Whether a sentence tells of its speaker in a way that holds in any engagement. Pure."""
-    if not _may_open("about_me", text):
+    if not ENGLISH.opens("about_me", first_key(text)):
         return False
     opening = _opening(text)
     end = opening.longest("about_me", 0)
     if not end or opening.at("of_the_moment", end):
         return False
-    return not Matcher(GRAMMAR, Words(text[:TOLD_CHARS]), _NO_SCENE).occurs("only_in_this_place")
-
-
-def _may_open(rule: str, text: str) -> bool:
-    [bit] = GRAMMAR.machine.bits([first_key(text)])
-    return bool(GRAMMAR.machine.openings[rule] & bit)
+    return not Matcher(ENGLISH, Words(text[:TOLD_CHARS]), _NO_SCENE).occurs("only_in_this_place")
 
 
 def _opening(text: str) -> Matcher:
-    return Matcher(GRAMMAR, Words(text[:OPENING_CHARS]), _NO_SCENE)
+    return Matcher(ENGLISH, Words(text[:OPENING_CHARS]), _NO_SCENE)

@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from sayso.language.targets import mentioned
-from sayso.language.wording import table
+from sayso.language.targets import excepts, mentioned
 from sayso.language.words import Words, unquote
 from sayso.schemas import intents
 from sayso.schemas.intents import Command, Converse, Flag, ListNotes, Show, Target
@@ -28,6 +27,8 @@ _FIXED: dict[str, Command] = {
     "render": intents.Render(),
     "show_held": Show(verb="show_held"),
     "grants": Show(verb="show_grants"),
+    "topics": Show(verb="show_topics"),
+    "keep_both": intents.KeepBoth(),
     "more": Show(verb="show_more"),
     "brief": Show(verb="show_brief"),
     "help": Show(verb="help"),
@@ -38,9 +39,8 @@ _FIXED: dict[str, Command] = {
     **{
         topic: Converse(topic=topic)
         for topic in (
-            *("greeting", "thanks", "farewell"),
             *("doubt", "restraint", "hypothetical", "request", "unsupported"),
-            *("merge", "reorder", "organise", "share", "alarm", "rewrite"),
+            *("merge", "reorder", "organise", "share", "invite", "alarm", "rewrite"),
         )
     },
 }
@@ -55,30 +55,54 @@ _AIMED: dict[str, Callable[..., Command]] = {
     "unpin": partial(Flag, verb="pin_assertion", on=False),
     "everywhere": partial(Flag, verb="scope_assertion"),
     "here": partial(Flag, verb="scope_assertion", on=False),
+    "not_secret": partial(Flag, verb="secret_assertion", on=False),
 }
-_WORDED: dict[str, Callable[[Guess, str], Command]] = {
+_WORDED: dict[str, Callable[[Guess, str], Command | None]] = {
     "note": lambda _, text: intents.Hold(text=text),
     "recall": lambda _, text: intents.Recall(query=text),
     "list": lambda guess, _: ListNotes(about=guess.new),
     "orient": lambda guess, _: intents.Orient(subject=guess.new or None),
     "change": lambda guess, _: _change(guess),
     "replace": lambda guess, _: _replace(guess),
+    "changes": lambda guess, _: intents.Changes(since=guess.new),
+    "rename_topic": lambda guess, _: (
+        intents.RenameTopic(old=guess.old, new=guess.new) if guess.old and guess.new else None
+    ),
 }
-LABELS = (*_WORDED, *_AIMED, *_FIXED)
+_AIMED_AND_WORDED: dict[str, Callable[[Target, Guess, str], Command | None]] = {
+    "file": lambda it, guess, _: intents.File(target=it, topic=guess.new) if guess.new else None,
+    "expire": lambda it, guess, _: intents.Expire(target=it, day=guess.new) if guess.new else None,
+    "ended": lambda it, _, text: intents.Remove(verb="retract_assertion", target=it, reason=text),
+}
+LABELS = (*_WORDED, *_AIMED, *_AIMED_AND_WORDED, *_FIXED)
+WITHOUT_PARTS = frozenset({*_FIXED, "note", "recall"})
 
 
 def commands(guess: Guess, text: str) -> tuple[Command, ...]:
-    if guess.label in _AIMED:
-        return tuple(_AIMED[guess.label](target=target) for target in targets(guess.items))
-    if guess.label in _WORDED:
-        return (_WORDED[guess.label](guess, text.strip()),)
-    return (_FIXED[guess.label],)
+    """Empty if the guess lacks words that its command needs."""
+    label, text = guess.label, text.strip()
+    if label in _FIXED:
+        return (_FIXED[label],)
+    if label in _WORDED:
+        return tuple(filter(None, [_WORDED[label](guess, text)]))
+    named = targets(guess.items)
+    sweeps = any(it.kind in ("all", "rest", "those") for it in named)
+    if excepts(Words(text if sweeps else " ".join(guess.items))):
+        # Taking "all" without its exception would take the very item that was to be spared.
+        named = [it.target for it in mentioned(Words(text)) if it.target.excluding][:1]
+        if not named:
+            return (Converse(topic="unclear_exception"),)
+    if label in _AIMED:
+        return tuple(_AIMED[label](target=target) for target in named)
+    return tuple(filter(None, (_AIMED_AND_WORDED[label](it, guess, text) for it in named)))
 
 
-def _change(guess: Guess) -> Command:
+def _change(guess: Guess) -> Command | None:
     if not guess.new:
-        return _FIXED["doubt"]
+        return None
     quoted, old = unquote(guess.new), unquote(guess.old) or guess.old
+    if guess.new.isdecimal() and old[:1].isdigit():
+        old = old.split()[0]  # In "not 4 euros, 5" the euros stay.
     edit = intents.Edit(new=quoted or guess.new, old=old or None, quoted=bool(quoted))
     return intents.Change(target=targets(guess.items)[0], edit=edit, correction=not guess.items)
 
@@ -98,9 +122,9 @@ def targets(items: Sequence[str]) -> list[Target]:
 
 
 def _named_by(item: str) -> list[Target]:
-    words = Words(table("proposals")["items"].get(item.casefold(), item))
+    words = Words(item)
     mentions = mentioned(words)
-    if words[len(words) - 1] in table("proposals")["nouns"] and mentions and mentions[0].start:
+    if words[len(words) - 1] in ("one", "ones") and mentions and mentions[0].start:
         # "flight one" is "the flight one", not number 1.
         return [Target(kind="description", description=words.said(0, len(words) - 1))]
     if not words or 2 * sum(mention.end - mention.start for mention in mentions) >= len(words):

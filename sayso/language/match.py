@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from sayso.language.machine import END, Machine, Opening, State
 from sayso.language.reading import Scene
-from sayso.language.wording import Section, Step
+from sayso.language.wording import Section, Step, table
 from sayso.language.words import Words
 
 STEPS_PER_TURN = 20_000
@@ -28,12 +28,10 @@ RIVALS = 3
 class Doubt(IntEnum):
     NONE = 0
     FITS = 1
-    """None, if what it describes is exactly one held note. Otherwise as LIKELY."""
+    """None, if what it describes is exactly one held note. Otherwise as OPEN."""
     ASK = 2
-    LIKELY = 3
-    """It could be a note, though a command is likelier."""
-    MAYBE = 4
-    """It could be a command, though a note is likelier."""
+    OPEN = 3
+    """It could as well be a note, so a model has its say."""
 
 
 Fields = tuple[tuple[str, Any], ...]
@@ -73,16 +71,22 @@ Meaning = Callable[["Matcher", Match], Any]
 class Grammar:
     def __init__(
         self,
+        language: str,
         rules: Mapping[str, Sequence[Section]],
         slots: Mapping[str, Slot],
         meanings: Mapping[str, Meaning],
     ) -> None:
+        self.language = language
         self.slots = slots
         self.machine = Machine(rules, {name: slot.opening for name, slot in slots.items()})
         self.meanings = {
             name: [meanings[section.meaning] for section in sections if section.meaning]
             for name, sections in rules.items()
         }
+
+    def opens(self, rule: str, key: str) -> bool:
+        """Whether the rule can open with this word. Far quicker than matching it."""
+        return bool(self.machine.openings[rule] & self.machine.bits([key])[0])
 
 
 class Matcher:
@@ -93,13 +97,16 @@ class Matcher:
     ) -> None:
         self.words = words
         self.scene = scene
-        self._grammar = grammar
+        self.grammar = grammar
         self._keys = [*words.unquoted_keys(), END]
         self._bits = grammar.machine.bits(self._keys)
         self._ahead = [*accumulate(reversed(self._bits), or_)][::-1]
         self._openings = grammar.machine.openings
         self._known: dict[tuple[str, str, int], Sequence[Match]] = {}
         self._steps_left = steps
+
+    def using(self, grammar: Grammar) -> Matcher:
+        return Matcher(grammar, self.words, self.scene, self._steps_left)
 
     @cached_property
     def subject(self) -> Words:
@@ -129,9 +136,9 @@ class Matcher:
         return known
 
     def _once(self, rule: str, at: int) -> Sequence[Match]:
-        if slot := self._grammar.slots.get(rule):
+        if slot := self.grammar.slots.get(rule):
             return list(slot.find(self, at))
-        start = self._grammar.machine.starts[rule]
+        start = self.grammar.machine.starts[rule]
         if not start.needs & self._ahead[at]:
             return ()
         ended: list[_Ending] = []
@@ -139,7 +146,7 @@ class Matcher:
         if len(ended) > 1:
             ended.sort(key=_MERIT)
         matches = [Match(at, end, None, fields, n, doubt) for n, doubt, _, end, fields in ended]
-        if not matches or not (meanings := self._grammar.meanings[rule]):
+        if not matches or not (meanings := self.grammar.meanings[rule]):
             return matches if len(matches) < 2 else list(dict.fromkeys(matches))
         best: dict[int, list[Match]] = {}
         for (_, _, rank, _, _), match in zip(ended, matches, strict=True):
@@ -208,10 +215,15 @@ class Matcher:
                 return not self.words.pause(at)
             case ":":
                 return self.words.introduces(at)
+            case "~0":
+                spelt = table("words", self.grammar.language)["numbers"]
+                return not (self.words[at].isdecimal() or self.words[at] in spelt)
             case "$":
                 return at == len(self.words)
             case "?":
                 return self.scene.question is not None
+            case "?mark":
+                return self.words.ends_as_a_question()
             case "?none":
                 return self.scene.question is None
             case _:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from itertools import zip_longest
 from typing import Any
@@ -16,19 +17,24 @@ from sayso.schemas.base import Frozen
 from sayso.schemas.intents import (
     Affirm,
     Change,
+    Changes,
     Command,
     Commit,
     Converse,
     Decline,
     Edit,
     Erase,
+    Expire,
+    File,
     Flag,
     History,
     Hold,
+    KeepBoth,
     ListNotes,
     Orient,
     Recall,
     Remove,
+    RenameTopic,
     Render,
     Replace,
     Restore,
@@ -78,9 +84,11 @@ def _command(model: type[Frozen]) -> Builder:
 
 def _target(_: Matcher, __: Match, given: Given) -> Target:
     if "any_agent" in given:
-        return Target(kind="all", proposer="")
+        given |= {"kind": "all", "proposer": ""}
+    if owner := given.get("owner"):
+        given["proposer"] = re.sub("['’]s$", "", owner)
     if isinstance(given.get("positions"), str):
-        given["positions"] = (int(given["positions"]),)
+        given["positions"] = tuple(map(int, given["positions"].split("/")))
     return given.get("target") or Target(**given)
 
 
@@ -107,6 +115,8 @@ def _change(_: Matcher, __: Match, given: Given) -> Commands | None:
         return None
     if given.pop("wherever", False):
         given["description"] = old
+    if given.pop("where_counted", False):  # "8 sockets" is for the note that counts sockets.
+        given["description"] = new.split(maxsplit=1)[-1]
     changes: list[Change] = []
     for fields in _each(given):
         target = fields.get("target", Target())
@@ -120,12 +130,24 @@ def _change(_: Matcher, __: Match, given: Given) -> Commands | None:
 
 def _has_spare_words(new: str, old: str) -> bool:
     """ "Sam said 6pm, not 5pm" does not put "Sam said 6pm" in place of "5pm"."""
-    return len(new.split()) > len(old.split()) and not spans.is_value(new)
+    counts = new[:1].isdigit() and old[:1].isdigit()
+    return len(new.split()) > len(old.split()) and not (counts or spans.is_value(new))
 
 
 def _hold(matcher: Matcher, match: Match, given: Given) -> Commands:
     text = given.pop("text", None) or matcher.words.said(match.start, match.end)
     return (Hold(text=bare(text) if text.endswith("?") else text, **given),)
+
+
+def _commit(_: Matcher, __: Match, given: Given) -> Commands:
+    """ "Keep both" may settle a pair of saved notes. If there is none, its handler commits."""
+    each = [Commit(**fields) for fields in _each(given)]
+    return tuple(KeepBoth() if "keeps" in given and it.target.kind == "both" else it for it in each)
+
+
+def _ended(matcher: Matcher, match: Match, given: Given) -> Commands:
+    reason = bare(matcher.words.said(match.start, match.end))
+    return tuple(Remove(verb="retract_assertion", reason=reason, **it) for it in _each(given))
 
 
 def _recall(matcher: Matcher, match: Match, given: Given) -> Commands:
@@ -158,7 +180,7 @@ def _sequence(_: Matcher, __: Match, given: Given) -> Commands | None:
     for command, following in zip_longest(given["do"], given["do"][1:]):
         if _may_go_on_swapping(command, following):
             return None
-        if not (commands and _only_repeats(command, commands[-1])):
+        if not (commands and only_repeats(command, commands[-1])):
             commands.append(command)
         elif isinstance(command, Remove) and isinstance(following, Remove):
             return None  # "drop 1, scratch that, drop 2"
@@ -182,7 +204,7 @@ def _may_go_on_swapping(command: Command, following: Command | None) -> bool:
     return figures and bool(following.target.numbers) and not following.edit.old
 
 
-def _only_repeats(command: Command, earlier: Command) -> bool:
+def only_repeats(command: Command, earlier: Command) -> bool:
     """As the second half of "take 2 off the list and throw it away"."""
     if not isinstance(command, Commit | Remove) or not isinstance(earlier, type(command)):
         return False
@@ -194,13 +216,16 @@ def _names(target: Target) -> bool:
 
 
 _FIELD_FOR_FIELD = (
-    *(Commit, Remove, Restore, Replace, Split, Flag, Undo, Erase),
+    *(Remove, Restore, Replace, Split, Flag, Undo, Erase),
+    *(File, RenameTopic, Expire, KeepBoth, Changes),
     *(Affirm, Decline, Show, History, Orient, Render, Converse),
 )
 _BUILDERS: dict[str, Builder] = {model.__name__: _command(model) for model in _FIELD_FOR_FIELD} | {
     "Target": _target,
     "Targets": _targets,
     "Change": _change,
+    "Commit": _commit,
+    "Ended": _ended,
     "Hold": _hold,
     "Recall": _recall,
     "ListNotes": _list,

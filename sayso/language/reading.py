@@ -2,10 +2,16 @@
 
 from dataclasses import dataclass
 
+from sayso.schemas import intents
 from sayso.schemas.base import Card, Frozen, QuestionKind
 from sayso.schemas.intents import Command
 
 Commands = tuple[Command, ...]
+
+_WRITE_NOTHING = (
+    *(intents.Show, intents.ListNotes, intents.History, intents.Orient, intents.Changes),
+    *(intents.Recall, intents.Converse, intents.Decline),
+)
 
 
 class Scene(Frozen):
@@ -16,8 +22,11 @@ class Scene(Frozen):
     """What a "which" question offers: item numbers as text, or spans of a note."""
     subject: str | None = None
     """The text that a correction would change: the question's item, else the one in view."""
+    subject_is_secret: bool = False
     proposed: str | None = None
     """The text that the open question would give it."""
+    last_number: int | None = None
+    """The highest number that an item has, if that is known."""
     tray: tuple[Card, ...] = ()
     anything_saved: bool = False
     """This and `tray` are loaded only for a turn that the templates do not settle."""
@@ -29,3 +38,11 @@ class Proposal:
 
     commands: Commands
     confidence: float
+
+
+def writes(commands: Commands) -> bool:
+    return not all(isinstance(command, _WRITE_NOTHING) for command in commands)
+
+
+def is_a_note(commands: Commands) -> bool:
+    return len(commands) == 1 and isinstance(commands[0], intents.Hold)

@@ -20,14 +20,12 @@ NEAR = 30
 MOST_COUNTED = 100
 """As in "the last hundred"."""
 
-_NUMBERS: dict[str, int] = table("words")["numbers"]
 _ALSO_PRONOUNS = word_set("also_pronouns")
-_PLACES: dict[str, int] = table("words")["places"]
 
 
 @dataclass(frozen=True, eq=False)
 class Open:
-    """A run of any words, within limits. `en/slots.toml` explains each."""
+    """A run of any words, within limits. `slots.toml` explains each."""
 
     shortest: int = 1
     longest: int | None = None
@@ -38,6 +36,7 @@ class Open:
     to_the_end: bool = False
     verbatim: bool = False
     marked: bool = False
+    exclaims: bool = False
     specific: bool = False
     ending: tuple[str, ...] = ("",)
     opens: str = ""
@@ -96,6 +95,9 @@ class Run(NamedTuple):
         if self.slot.verbatim:
             return words.said(self.start, self.end)
         text = bare(words.exactly(self.start, self.end))
+        if self.slot.exclaims and self.end - self.start > 2:
+            said = words.said(self.start, self.end)
+            text = said if said.endswith("!") else bare(said)
         if self.slot.marked:
             text += words.closing_mark(self.end)
         if self.slot.capital and not text[:1].isupper():
@@ -120,28 +122,29 @@ def _sole_quote(matcher: Matcher, at: int) -> list[Match]:
     return found if len(found) == 1 else []
 
 
-def number(words: Words, at: int) -> tuple[int, int] | None:
+def number(matcher: Matcher, at: int) -> tuple[int, int] | None:
     """The number that starts here, and where it ends."""
+    words, spelt = matcher.words, table("words", matcher.grammar.language)["numbers"]
     word = words[at]
     if word.isdecimal():
         if words.before(at).endswith((" -", " .")) or words.quoted(at):
             return None
         return min(int(word.lstrip("0")[:11] or "0"), LARGEST_NUMBER), at + 1
-    if word not in _NUMBERS or words.quoted(at):
+    if word not in spelt or words.quoted(at):
         return None
-    value, units = _NUMBERS[word], _NUMBERS.get(words[at + 1], 0)
+    value, units = spelt[word], spelt.get(words[at + 1], 0)
     if value >= 20 and 0 < units < 10 and not words.pause(at + 1):
         return value + units, at + 2
     return value, at + 1
 
 
 def _count(matcher: Matcher, at: int) -> Iterator[Match]:
-    if found := number(matcher.words, at):
+    if found := number(matcher, at):
         yield Match(at, found[1], str(found[0]))
 
 
 def _labelled(matcher: Matcher, at: int) -> tuple[int, int] | None:
-    return number(matcher.words, at) or number(matcher.words, matcher.longest("label", at) or at)
+    return number(matcher, at) or number(matcher, matcher.longest("label", at) or at)
 
 
 def _number(matcher: Matcher, at: int) -> Iterator[Match]:
@@ -179,20 +182,20 @@ def _numbers(matcher: Matcher, start: int) -> Iterator[Match]:
 
 def _place(matcher: Matcher, at: int) -> Iterator[Match]:
     """ "Second", "second to last", "last two"."""
-    words = matcher.words
-    if not (place := _PLACES.get(words[at])) or words.quoted(at):
+    words, places = matcher.words, table("words", matcher.grammar.language)["places"]
+    if not (place := places.get(words[at])) or words.quoted(at):
         return
     yield Match(at, at + 1, (place,))
     if place > 1 and (end := matcher.longest("from_the_end", at + 1)):
         yield Match(at, end, (-place,))
-    if abs(place) == 1 and (found := number(words, at + 1)) and 1 < found[0] <= MOST_COUNTED:
+    if abs(place) == 1 and (found := number(matcher, at + 1)) and 1 < found[0] <= MOST_COUNTED:
         count, end = found
         yield Match(at, end, tuple(range(1, count + 1) if place == 1 else range(-count, 0)))
 
 
-def _open(limits: dict[str, Any]) -> Slot:
+def _open(limits: dict[str, Any], language: str) -> Slot:
     lists: dict[str, Any] = {
-        name: frozenset(key(word) for listed in limits[name] for word in word_set(listed))
+        name: frozenset(key(word) for listed in limits[name] for word in word_set(listed, language))
         for name in ("without", "not_first", "not_last")
         if name in limits
     }
@@ -201,13 +204,14 @@ def _open(limits: dict[str, Any]) -> Slot:
     return Slot(slot, Opening(never=slot.not_first | slot.without))
 
 
-_COUNTED = frozenset({FIGURE, *_NUMBERS})
-_QUOTED = Opening(only=frozenset({QUOTED, END}))
-SLOTS = {
-    "quote": Slot(_quote, _QUOTED),
-    "sole_quote": Slot(_sole_quote, _QUOTED),
-    "count": Slot(_count, Opening(only=_COUNTED)),
-    "number": Slot(_number, Opening(only=_COUNTED, rule="label")),
-    "numbers": Slot(_numbers, Opening(only=_COUNTED, rule="label")),
-    "place": Slot(_place, Opening(only=frozenset(_PLACES))),
-} | {name: _open(limits) for name, limits in table("slots").items()}
+def slots(language: str) -> dict[str, Slot]:
+    words = table("words", language)
+    counted, quoted = frozenset({FIGURE, *words["numbers"]}), Opening(only=frozenset({QUOTED, END}))
+    return {
+        "quote": Slot(_quote, quoted),
+        "sole_quote": Slot(_sole_quote, quoted),
+        "count": Slot(_count, Opening(only=counted)),
+        "number": Slot(_number, Opening(only=counted, rule="label")),
+        "numbers": Slot(_numbers, Opening(only=counted, rule="label")),
+        "place": Slot(_place, Opening(only=frozenset(words["places"]))),
+    } | {name: _open(limits, language) for name, limits in table("slots", ".").items()}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sayso.language.match import Matcher, TooMuchWork
 from sayso.language.reading import Scene
-from sayso.language.templates import GRAMMAR
+from sayso.language.templates import ENGLISH, OTHERS
 from sayso.language.words import Words, plain_figure
 from sayso.schemas.intents import Target
 
@@ -17,10 +17,22 @@ class Mention(NamedTuple):
 
 
 def mentioned(words: Words) -> list[Mention]:
+    """In the language that accounts for most of the words."""
+    each = (_mentioned(Matcher(grammar, words, Scene())) for grammar in (ENGLISH, *OTHERS))
+    return max(each, key=lambda mentions: sum(it.end - it.start for it in mentions))
+
+
+def excepts(words: Words) -> bool:
+    """Whether the words take anything out of "all": "everything but ...", "alles außer ..."."""
+    matchers = (Matcher(grammar, words, Scene()) for grammar in (ENGLISH, *OTHERS))
+    return any(matcher.occurs("except") for matcher in matchers)
+
+
+def _mentioned(matcher: Matcher) -> list[Mention]:
     """From left to right, the longest at each place."""
-    matcher, found, at = Matcher(GRAMMAR, words, Scene()), [], 0
+    found, at = [], 0
     with suppress(TooMuchWork):
-        while at < len(words):
+        while at < len(matcher.words):
             if named := max(matcher.at("mention", at), key=lambda it: it.end, default=None):
                 found.append(Mention(named.value, at, named.end))
             at = named.end if named else at + 1

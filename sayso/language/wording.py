@@ -1,4 +1,4 @@
-"""Reads the language's data files. `en/README.md` describes their notation."""
+"""Reads the languages' data files. `README.md` describes their notation."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from importlib.resources import files
 from itertools import chain, product
 from typing import Any, Literal, NamedTuple
 
-LANGUAGE = files("sayso.language") / "en"
+FOLDER = files("sayso.language")
 
 _TOKEN = re.compile(r"<\w+>\*?|\{[^}]*\}|[()\[\]|]|[^\s()\[\]|]+")
 _DEFINITION = re.compile(r"<(\w+)> = (.*)")
@@ -45,18 +45,19 @@ class Section:
 
 
 @cache
-def table(name: str) -> dict[str, Any]:
-    return tomllib.loads((LANGUAGE / f"{name}.toml").read_text(encoding="utf-8"))
+def table(name: str, language: str = "en") -> dict[str, Any]:
+    return tomllib.loads((FOLDER / language / f"{name}.toml").read_text(encoding="utf-8"))
 
 
-def word_set(name: str) -> frozenset[str]:
-    return frozenset(table("words")[name].split())
+def word_set(name: str, language: str = "en") -> frozenset[str]:
+    """A language may leave out a list."""
+    return frozenset(table("words", language).get(name, "").split())
 
 
 @cache
-def rules(name: str) -> dict[str, list[Section]]:
+def rules(name: str, language: str = "en") -> dict[str, list[Section]]:
     """The rules of `NAME.txt`."""
-    text = (LANGUAGE / f"{name}.txt").read_text(encoding="utf-8")
+    text = (FOLDER / language / f"{name}.txt").read_text(encoding="utf-8")
     found: dict[str, list[Section]] = {}
     section = Section()
     for line in re.sub(r"\n +", " ", text).splitlines():
@@ -116,4 +117,4 @@ def _step(token: str) -> Step | None:
         return Step("rule", rule or name, name)
     if token.startswith("!"):
         return Step("doubt", token[1:])
-    return Step("test", token) if token in (",", "~", "$", ":") or token[0] == "?" else None
+    return Step("test", token) if token in (",", "~", "~0", "$", ":") or token[0] == "?" else None

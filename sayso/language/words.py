@@ -5,13 +5,8 @@ from bisect import bisect
 from collections.abc import Iterator
 from functools import cached_property
 
+from sayso.language.tokens import WORD, fold_character
 from sayso.language.wording import table, word_set
-
-# "4:30pm", "2.5" and "1,000" stay whole, so that no part of them passes for an item's number.
-_NUMBER = r"\d+(?:[:.]\d+|,\d{3}(?!\d))*\w*"
-_LETTERS = r"[^\W\d]+(?:['’][^\W\d]+)*"
-_SIGN = r"[$£€¥₹%°=+/&@<>→👍👎]"
-_WORD = re.compile(f"{_NUMBER}|{_LETTERS}|{_SIGN}")
 
 _PAUSE = re.compile(r"[,;:.!?\n…—–？。，]|\s-|-\s")
 _FULL_STOP = re.compile(r"[;.!?\n？。]")
@@ -29,6 +24,7 @@ _NEXT_KEYS = {
     letter: row[max(at - 1, 0) : at + 2] for row in _KEYBOARD for at, letter in enumerate(row)
 }
 _ORDINAL_ENDINGS = tuple(word_set("ordinal_endings"))
+_TITLES = word_set("titles")
 _ROOMY = 6
 """A shorter word with one wrong letter is too often another word: "save", "sage"."""
 
@@ -49,8 +45,10 @@ _RESPELT: dict[str, str] = (
 
 
 def key(word: str) -> str:
-    """The form in which a word is looked up. People leave apostrophes out, so keys do too."""
+    """The form in which a word is looked up. People leave out accents and apostrophes."""
     word = word.casefold().replace("’", "'")
+    if not word.isascii():
+        word = "".join(fold_character(it) if it.isalpha() else it for it in word)
     return _RESPELT.get(word) or word.replace("'", "")
 
 
@@ -60,7 +58,7 @@ def plain_figure(word: str) -> str:
 
 
 def first_key(text: str) -> str:
-    return key(word[0]) if (word := _WORD.search(text)) else ""
+    return key(word[0]) if (word := WORD.search(text)) else ""
 
 
 class Words:
@@ -68,7 +66,7 @@ class Words:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self._found = list(_WORD.finditer(text))
+        self._found = list(WORD.finditer(text))
         self.keys = [key(word[0]) for word in self._found]
         self._punctuated = _PAUSE.search(text) is not None
         self._has_quotes = _OPENING_QUOTE.search(text) is not None
@@ -171,7 +169,8 @@ class Words:
         starts = [word.start() for word in self._found]
         marks = (mark.start() for mark in _PAUSE.finditer(self.text))
         # The colon of "4:30" is inside a word.
-        return {at for mark in marks if mark >= self._end_of((at := bisect(starts, mark)) - 1)}
+        pauses = {at for mark in marks if mark >= self._end_of((at := bisect(starts, mark)) - 1)}
+        return {at for at in pauses if self[at - 1] not in _TITLES or self.before(at) != ". "}
 
     @cached_property
     def _quoted(self) -> dict[int, int]:

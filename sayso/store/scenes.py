@@ -13,14 +13,14 @@ from sayso.store.sql import sql
 
 def scene_of(row: Record) -> Scene:
     """From a row of `scenes.sql`."""
-    if row["prompt"] is None:
-        return Scene(subject=row["subject"])
-    prompt = json.loads(row["prompt"])
+    prompt = json.loads(row["prompt"]) if row["prompt"] else {}
     return Scene(
-        question=prompt["kind"],
-        options=prompt["options"],
+        question=prompt.get("kind"),
+        options=prompt.get("options", ()),
         subject=row["subject"],
+        subject_is_secret=bool(row["secret"]),
         proposed=prompt.get("after"),
+        last_number=row["last_number"],
     )
 
 

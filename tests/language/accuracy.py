@@ -2,8 +2,8 @@
 
     python -m tests.language.accuracy [--no-model]
 
-The sentences in `unseen/` are model-written and model-labelled, with no sight of the templates or
-of the local model's examples. Once one of them has guided a change, it is no longer unseen.
+All sentences are model-written and model-labelled. Those in `unseen/` have guided no change, and no
+test reads them: once one does, it is no longer unseen. Tests use `practice.jsonl`.
 """
 
 import json
@@ -14,6 +14,7 @@ from pathlib import Path
 from sayso.language.classifier import Classifier
 from sayso.language.reading import Scene
 from sayso.models.embedding import load_embedder
+from sayso.schemas.steps import Focus
 from sayso.settings import Settings
 from tests.support.world import given
 
@@ -24,7 +25,7 @@ TRAY = WATERED, "Fenwick moved to balcony", "Dentist on Friday at 3pm"
 
 
 def say(classifier, world, text):
-    focus = world.focus["tab"]
+    focus = world.focus.get("tab", Focus())
     prompt = focus.question and focus.question.prompt
     in_view = prompt.numbers[0] if prompt and prompt.numbers else focus.addressed or focus.subject
     scene = Scene(
@@ -33,6 +34,7 @@ def say(classifier, world, text):
         proposed=prompt and prompt.after,
         subject=in_view and world.text(in_view),
         tray=tuple(item.card for item in world.items.values() if item.state == "held"),
+        last_number=len(world.items),
         anything_saved="committed" in world.states(),
     )
     return world.when(*classifier.locally(text, scene).commands)
@@ -82,21 +84,24 @@ def as_an_answer(classifier, case):
     return "cancelled" if then.outcome == "cancelled" else "neither"
 
 
-JUDGES = {"tray": over_a_tray, "requests": as_a_request, "answers": as_an_answer}
+def verdict(classifier, case):
+    if "tray" in case:
+        return over_a_tray(classifier, case)
+    is_an_answer = case["label"] in ("yes", "no", "other")
+    return (as_an_answer if is_an_answer else as_a_request)(classifier, case)
 
 
-def scores(classifier):
-    """For each file and label, how often each thing happened."""
+def scores(classifier, file):
+    """For each label, how often each thing happened."""
     found = {}
-    for name, judge in JUDGES.items():
-        lines = (Path(__file__).parent / "unseen" / f"{name}.jsonl").read_text(encoding="utf-8")
-        for case in map(json.loads, lines.splitlines()):
-            found.setdefault((name, case["label"]), Counter())[judge(classifier, case)] += 1
+    for case in map(json.loads, file.read_text(encoding="utf-8").splitlines()):
+        found.setdefault(case["label"], Counter())[verdict(classifier, case)] += 1
     return found
 
 
 if __name__ == "__main__":
     embedder = None if "--no-model" in sys.argv else load_embedder(OFFLINE)
-    for (name, label), counts in scores(Classifier(OFFLINE, embedder)).items():
-        shares = (f"{what} {n} ({n / counts.total():.0%})" for what, n in counts.most_common())
-        print(f"{name}, {counts.total()} {label}: {', '.join(shares)}")
+    for file in sorted((Path(__file__).parent / "unseen").iterdir()):
+        for label, counts in scores(Classifier(OFFLINE, embedder), file).items():
+            shares = (f"{what} {n} ({n / counts.total():.0%})" for what, n in counts.most_common())
+            print(f"{file.stem}, {counts.total()} {label}: {', '.join(shares)}")

@@ -74,7 +74,7 @@ async def test_a_long_turn_is_not_sent(fake, classifier):
 
 async def test_both_the_classified_and_the_routed_verb_are_kept(fake, classifier):
     text = "Lovely work today, and I suppose you may render briefs"
-    fake.script[text] = says(label="thanks")
+    fake.script[text] = says(label="chat")
     intent = await classifier.classify(text, Scene())
     assert (intent.classified, intent.routed) == (("general_conversation",), ("remember_about_me",))
 
@@ -228,3 +228,10 @@ def test_without_a_key_the_sdk_is_never_imported():
     )
     output = subprocess.check_output([sys.executable, "-c", program], text=True, env={})
     assert output.split() == ["False", "False"]
+
+
+async def test_a_note_that_its_owner_marked_secret_is_not_sent(fake, classifier):
+    card = Card(display_number=1, kind="note", content="Under the gnome", version=1, secret=True)
+    scene = Scene(tray=(card,), subject=card.content, subject_is_secret=True)
+    await classifier.classify(NOTE, scene)
+    assert "gnome" not in str(fake.calls[0].data)

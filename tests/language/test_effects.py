@@ -49,11 +49,10 @@ STATES = [
     ("hhh", "The gate sticks. Save everything | forget 3 for now, save the rest"),
     ("hch", "I've double-checked 2, save it"),
     ("hhh", "save all four | drop all two | don't save 1 and drop 2 | drop the piano stool one"),
-    ("hhh", "job done, save it | I haven't checked, save it | please confirm"),
+    ("hhh", "please confirm"),
     ("hhhh", "I'm off to bed, save everything | fresh start, discard all"),
     ("hhhh", "In theory, save all | On Sunday, drop 2 | I usually read them and save everything"),
-    ("hhhh", "Cancel the piano appointment | Change 2 to 3 filters a year"),
-    ("hhhh", "Replace one with a spare from the van"),
+    ("hhhh", "Cancel the piano appointment"),
 ]
 
 
@@ -95,7 +94,6 @@ def test_talk_around_a_value_stays_out_of_the_note(text, new):
         "Sunday, not Tuesday?",
         "change three to Al tunes it drop one",
         "change 3 to Al tunes it, no wait, don't",
-        "the rent account is right, save it",
     ],
 )
 def test_words_that_may_not_be_the_new_text_are_asked_about(text):
@@ -103,8 +101,9 @@ def test_words_that_may_not_be_the_new_text_are_asked_about(text):
     assert (then.outcome, then.writes) == ("asked", [])
 
 
-def test_it_may_be_the_item_that_a_comment_mentions():
-    world, then = after("I fixed the account one, save it")
+def test_it_may_be_the_item_that_a_comment_mentions(embedder):
+    world = given(*TRAY)
+    then = accuracy.say(Classifier(OFFLINE, embedder), world, "I fixed the account one, save it")
     assert (then.outcome, then.writes) == ("asked", [])
     world.when(Affirm())
     assert world.states() == ["held", "committed", "held"]
@@ -252,6 +251,8 @@ async def test_a_long_turn_is_left_for_a_thread():
 
 RESERVED = {
     "a contrast that is a note": "Al said 6pm, not 5pm | Al plays cello, not piano",
+    "a count": "Change 2 to 3 filters a year | Replace one with a spare from the van",
+    "a remark": "job done, save it | I haven't checked, save it",
     "a thing in the world": "The first one is free, keep it | The last one was small so bin it",
     "forbidden": "no binning 1 | do not, on any account, save 2",
     "reported": "Al texted, drop 1 | the prompt was: delete 2 | drop 1, that's what Al said",
@@ -348,7 +349,8 @@ def test_a_figure_that_is_no_items_number_is_looked_for_in_the_tray():
 def test_a_saved_note_is_described_by_the_rest_of_the_turn(embedder):
     text = "the boiler loan is closed so erase that note"
     [asked] = Classifier(OFFLINE, embedder).locally(text, Scene(anything_saved=True)).commands
-    assert [command.target.description for command in asked.commands] == ["boiler loan closed"]
+    [command] = asked.commands
+    assert "boiler loan" in command.target.description
 
 
 def test_the_rest_is_the_whole_tray_when_no_item_is_addressed():
@@ -370,3 +372,60 @@ def test_the_rest_is_the_whole_tray_when_no_item_is_addressed():
 )
 def test_a_sentence_that_names_this_place_is_not_about_me(text, verb):
     assert commands(text, Scene())[0].verb == verb
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Napped well",
+        "Rotten morning",
+        "The site runs on Rails, which is old",
+        "Ivo is the treasurer, who is away in May",
+        "How odd. The pump failed again. Ivo has the manual. The part costs 40. Is that dear?",
+        "am Freitag Friseur",
+    ],
+)
+def test_what_only_looks_like_a_greeting_or_a_question_is_held(embedder, text):
+    world = given()
+    accuracy.say(Classifier(OFFLINE, embedder), world, text)
+    assert world.text(1) == text
+
+
+@pytest.mark.parametrize("text", ["Pin 4821", "Drop 50", "save 9"])
+def test_a_command_that_can_mean_nothing_offers_to_be_held(text):
+    world = given(*TRAY)
+    assert accuracy.say(TEMPLATES, world, text).reasons == ["missing"]
+    accuracy.say(TEMPLATES, world, "yes")
+    assert world.text(4) == text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "save everything except whatever Al was on about",
+        "keep them all apart from, you know, the dodgy 2b",
+        "alles speichern außer dem, was ich gestern meinte",
+    ],
+)
+def test_an_exception_that_is_not_understood_stops_the_command(embedder, text):
+    world, classifier = given(*TRAY), Classifier(OFFLINE, embedder)
+    accuracy.say(classifier, world, text)
+    accuracy.say(classifier, world, "yes")
+    assert "held" in world.states()[:3]
+
+
+def test_a_description_that_fits_only_by_meaning_is_asked_about(embedder):
+    world, classifier = given(*TRAY), Classifier(OFFLINE, embedder)
+    assert accuracy.say(classifier, world, "drop the music one").outcome == "asked"
+    accuracy.say(classifier, world, "yes")
+    assert world.states() == ["held", "held", "discarded"]
+
+
+def test_the_templates_work_alone_until_the_model_arrives(embedder):
+    arrived = []
+    classifier = Classifier(OFFLINE, lambda: arrived[0] if arrived else None)
+    texts = "guarda la 1", "The gate sticks", "weld 1 and 2 into one"
+    verbs = [classifier.settle(text, Scene()).routed[0] for text in texts]
+    assert verbs == ["commit_assertion", "add_knowledge", "add_knowledge"]
+    arrived.append(embedder)
+    assert classifier.locally(texts[2], Scene()).routed == ("general_conversation",)

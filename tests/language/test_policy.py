@@ -1,5 +1,7 @@
 """What a model's proposals can and cannot bring about."""
 
+from pathlib import Path
+
 import pytest
 
 from sayso.language import policy
@@ -8,7 +10,7 @@ from sayso.language.reading import Proposal, Scene
 from sayso.schemas import intents
 from sayso.schemas.intents import Affirm, ConfirmReading, Converse, Decline, Hold
 from tests.language import accuracy
-from tests.support.world import change, commit, described, discard
+from tests.support.world import change, commit, discard
 
 UNLISTED = "give that one the heave-ho"
 SAVED = Scene(anything_saved=True)
@@ -34,22 +36,15 @@ def test_a_models_read_is_simply_run():
     assert decide(UNLISTED, (intents.Orient(), 0.9)) == intents.Orient()
 
 
-def test_a_fair_chance_of_a_note_is_enough_to_hold_it():
-    assert decide(UNLISTED, (discard(2), 0.6), (Hold(text="x"), 0.4)) == Hold(text=UNLISTED)
+def test_a_question_with_its_mark_is_never_held():
+    text = "the hedge, when was it cut?"
+    assert decide(text, (Hold(text=text), 1)) == intents.Recall(query=text)
 
 
-def test_a_command_on_a_note_that_cannot_be_there_needs_better_odds():
-    removal, text = intents.Remove(target=described("hedge")), "the hedge needs to come out"
-    odds = (removal, 0.8), (Hold(text=text), 0.2)
-    assert isinstance(decide(text, *odds), ConfirmReading)
-    assert decide(text, *odds, scene=Scene()) == Hold(text=text)
-
-
-@pytest.mark.parametrize(
-    "text", ["The vet's number might be 555-0188", "Ring the vet on 555-0188 after any seizure"]
-)
-def test_a_sentence_that_corrects_nothing_is_held_whatever_a_model_thinks(text):
-    assert decide(text, (change(1, "555-0188"), 1)) == Hold(text=text)
+@pytest.mark.parametrize(("odds", "verb"), [(0.6, "recall"), (0.95, "add_knowledge")])
+def test_what_opens_like_a_question_is_held_only_at_good_odds(odds, verb):
+    text = "tell me off if the hedge is not cut"
+    assert decide(text, (Hold(text=text), odds)).verb == verb
 
 
 def test_a_models_yes_is_marked_as_a_guess():
@@ -68,13 +63,14 @@ def test_with_no_question_open_a_models_yes_saves_nothing():
     assert decide("wizard", (Affirm(), 1)) == Converse(topic="doubt")
 
 
-def test_unseen_wording_is_understood_and_nothing_is_written_wrongly(embedder):
-    scores = accuracy.scores(Classifier(accuracy.OFFLINE, embedder))
-    commands, notes = scores["tray", "command"], scores["tray", "note"]
+def test_wording_that_is_in_no_example_is_understood_and_nothing_is_written_wrongly(embedder):
+    file = Path(__file__).parent / "practice.jsonl"
+    scores = accuracy.scores(Classifier(accuracy.OFFLINE, embedder), file)
+    commands, notes = scores["command"], scores["note"]
     assert sum(counts["wrong write"] for counts in scores.values()) == 0
-    assert scores["answers", "no"]["applied"] == scores["answers", "other"]["applied"] == 0
+    assert scores["no"]["applied"] == scores["other"]["applied"] == 0
     # The floors leave room for the model's arithmetic, which differs a little between processors.
-    assert commands["at once"] >= 0.7 * commands.total()
-    assert commands["at once"] + commands["after a yes"] >= 0.85 * commands.total()
-    assert commands["held"] <= 0.05 * commands.total()
+    assert commands["at once"] >= 0.8 * commands.total()
+    assert commands["at once"] + commands["after a yes"] >= 0.92 * commands.total()
+    assert commands["held"] <= 0.03 * commands.total()
     assert notes["held"] >= 0.8 * notes.total()

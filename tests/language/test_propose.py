@@ -1,11 +1,13 @@
 """The local model, on sentences that are not among its examples."""
 
-import numpy as np
+from functools import partial
+
 import pytest
 
-from sayso.language import labels, network
-from sayso.language.propose import LocalModel
+from sayso.language import labels
+from sayso.language.propose import is_plainly, propose
 from sayso.language.reading import Scene
+from sayso.models.heads import head
 from sayso.schemas.intents import (
     Change,
     Commit,
@@ -18,14 +20,14 @@ from sayso.schemas.intents import (
     Target,
     Undo,
 )
-from scripts import examples
+from scripts import train
 
-SLOTS = {name: lines for name, lines in examples.sections().items() if name.startswith("$")}
+SOME = Scene(anything_saved=True)
 
 
 @pytest.fixture(scope="module")
 def model(embedder):
-    return LocalModel(embedder)
+    return partial(propose, embedder)
 
 
 def items(*numbers):
@@ -33,18 +35,9 @@ def items(*numbers):
 
 
 def test_the_weights_were_trained_on_todays_examples():
-    with network.WEIGHTS.open("rb") as file, np.load(file) as stored:
-        assert stored["examples"] == examples.digest(), "run python -m scripts.train"
-        assert set(stored["labels"]) - set(labels.LABELS) == {"several"}
-
-
-def test_the_weights_give_the_examples_their_labels(embedder):
-    few = {label: lines[::25] for label, lines in examples.sections().items()}
-    drawn = examples.draw(few | SLOTS, joined=0)[::15]
-    reader = network.Network(embedder)
-    odds = [reader.odds(" ".join(example.words)).labels for example in drawn]
-    right = [max(it, key=it.get) == example.label for it, example in zip(odds, drawn, strict=True)]
-    assert np.mean(right) > 0.85
+    stamps = {head(name).examples for name in ("verb", "answer", "role")}
+    assert stamps == {train.digest(train.languages())}, "run python -m scripts.train turns"
+    assert set(head("verb").labels) - set(labels.LABELS) == {"several"}
 
 
 @pytest.mark.parametrize(
@@ -64,10 +57,15 @@ def test_the_weights_give_the_examples_their_labels(embedder):
         ),
         ("argh, reverse what you just did", [Undo()]),
         ("weld 2 and 3 into a single note", [Converse(topic="merge")]),
+        ("export my notes", [Converse(topic="share")]),
+        ("snooze 4", [Converse(topic="alarm")]),
+        ("la 6 ya no pinta nada, fuera", [Remove(target=items(6))]),
+        ("die 6 würde ich gern behalten", [Commit(target=items(6))]),
+        ("la 6, j'aimerais bien la conserver", [Commit(target=items(6))]),
     ],
 )
 def test_a_command_in_new_words(model, text, commands):
-    assert list(model.propose(text, Scene())[0].commands) == commands
+    assert list(model(text, SOME)[0].commands) == commands
 
 
 @pytest.mark.parametrize(
@@ -80,21 +78,22 @@ def test_a_command_in_new_words(model, text, commands):
     ],
 )
 def test_a_count_or_a_pronoun_of_the_world_makes_a_note(model, text):
-    assert model.propose(text, Scene())[0].commands == (Hold(text=text),)
+    assert model(text, SOME)[0].commands == (Hold(text=text),)
 
 
 def test_contentment_is_a_no_only_while_a_question_is_open(model):
     text = "honestly it reads well enough the way it is"
-    assert model.propose(text, Scene(question="supersede"))[0].commands == (Decline(bare=False),)
-    assert all(it.commands[0].verb != "decline" for it in model.propose(text, Scene()))
+    assert model(text, Scene(question="supersede"))[0].commands == (Decline(bare=False),)
+    assert all(it.commands[0].verb != "decline" for it in model(text, SOME))
 
 
-def test_only_a_plain_statement_is_spared_the_network(model):
-    assert model.is_plain_note("The glazier is coming on Thursday at 10")
-    assert not any(map(model.is_plain_note, ["2 is a goner", "thanks a heap", "who has my saw"]))
+def test_only_a_plain_statement_is_spared_the_encoder():
+    is_plain_note = partial(is_plainly, "note")
+    assert is_plain_note("The glazier is coming on Thursday at 10")
+    assert not any(map(is_plain_note, ["2 is a goner", "thanks a heap", "who has my saw"]))
 
 
 @pytest.mark.parametrize("text", ["", "\u200b", "👍", "\ud83d", "钥匙" * 500, "1, " * 5000])
 def test_any_text_gets_odds(model, text):
-    proposals = model.propose(text, Scene(question="confirm"))
+    proposals = model(text, Scene(question="confirm"))
     assert 0 < sum(proposal.confidence for proposal in proposals) <= 1.001

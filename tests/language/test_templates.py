@@ -4,7 +4,7 @@ import pytest
 
 from sayso.language import policy
 from sayso.language.reading import Scene
-from sayso.language.wording import LANGUAGE
+from sayso.language.wording import FOLDER
 from sayso.schemas.intents import ConfirmReading, Hold, Target
 
 
@@ -16,7 +16,7 @@ def read(text, scene):
 def cases(name):
     """Each "= ..." line, with its scene and the sentences under it."""
     scene, found = Scene(), []
-    for line in (LANGUAGE / "tests" / f"{name}.txt").read_text(encoding="utf-8").splitlines():
+    for line in (FOLDER / "en" / "tests" / f"{name}.txt").read_text(encoding="utf-8").splitlines():
         if line.startswith("@ "):
             field, value = line[2:].split(": ", 1)
             value = tuple(value.split(" | ")) if field == "options" else value

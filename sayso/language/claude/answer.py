@@ -47,7 +47,7 @@ def proposal(answer: Answer, text: str, scene: Scene) -> Proposal | None:
         item = ", ".join(map(str, it.numbers)) or item
         guess = labels.Guess(it.label, [item] if item else [], new, old)
         commands += labels.commands(guess, words if words and len(answer.commands) > 1 else text)
-    return Proposal(tuple(commands[:COMMANDS_PER_TURN]), confidence=1)
+    return Proposal(tuple(commands[:COMMANDS_PER_TURN]), confidence=1) if commands else None
 
 
 def _own(copied: str, text: str) -> str:

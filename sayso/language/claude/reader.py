@@ -150,15 +150,15 @@ def _client(settings: Settings, key: str, tls: ssl.SSLContext) -> anthropic.Asyn
 
 def _as_data(text: str, scene: Scene) -> str:
     tray = [
-        {"number": card.display_number, "kind": card.kind, "text": _excerpt(card.content)}
-        for card in scene.tray[:TRAY_SHOWN]
+        {"number": it.display_number, "kind": it.kind, "text": _excerpt(it.content, it.secret)}
+        for it in scene.tray[:TRAY_SHOWN]
     ]
-    subject = scene.subject and _excerpt(scene.subject)
+    subject = scene.subject and _excerpt(scene.subject, scene.subject_is_secret)
     # An option may be a piece of the subject, too short to be recognised by itself.
     options = [] if scene.subject and not subject else list(map(_excerpt, scene.options))
     data = {"tray": tray, "question": scene.question, "options": options, "subject": subject}
     return json.dumps(data | {"message": text}, ensure_ascii=False)
 
 
-def _excerpt(note: str) -> str:
-    return "" if looks_secret(note) else note[:EXCERPT_CHARS]
+def _excerpt(note: str, secret: bool = False) -> str:
+    return "" if secret or looks_secret(note) else note[:EXCERPT_CHARS]
