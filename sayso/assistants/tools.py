@@ -71,18 +71,21 @@ class Tools:
 
         Returns their exact words, best first. Held notes are not saved and are not among them.
         """
-        if not query.strip():
-            raise ToolError("query is empty")
+        _require(query=query)
         async with self._client(context) as client:
             found = await client.search(query)
             shown = [*found.recalled, *found.related]
             here = {
-                it.display_number for it in shown if same_name(it.engagement, client.engagement)
+                it.display_number: it.content
+                for it in shown
+                if same_name(it.engagement, client.engagement)
             }
             against = [
                 draft
                 async for draft in notes_in(client, "held")
-                if (draft.replaces or draft.outdates) in here
+                # One that only proposes a topic repeats the note's words.
+                if (words := here.get(draft.replaces or draft.outdates or 0))
+                and (draft.retracts or draft.content != words)
             ][: limits.NUMBERS_LISTED]
         lines = ["Nothing saved answers that."]
         if found.recalled:
@@ -169,6 +172,7 @@ class Tools:
         remembered. To correct a saved note, use propose_change instead. `topic` is a heading
         for it: prefer one that the context has.
         """
+        _require(text=text)
         async with self._client(context) as client:
             reply = await client.hold(
                 text, topic=topic.strip() or None, source=source.strip() or None
@@ -195,6 +199,7 @@ class Tools:
 
         The proposal is only held: the note stays where it is until the user accepts it in Sayso.
         """
+        _require(topic=topic)
         async with self._client(context) as client:
             reply = await client.propose_topic(await client.assertion(number), topic)
             return await self._proposal(client, reply, context)
@@ -259,6 +264,12 @@ class Tools:
         except SaysoError as error:
             # The SDK hides the message of any other exception from the model.
             raise ToolError(str(error)) from None
+
+
+def _require(**arguments: str) -> None:
+    for name, words in arguments.items():
+        if not words.strip():
+            raise ToolError(f"{name} is empty")
 
 
 async def _page(notes: AsyncIterator[Assertion]) -> tuple[list[Assertion], int | None]:

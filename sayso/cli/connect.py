@@ -153,6 +153,8 @@ class _Connecting:
             print(f"It can propose notes once the owner says “{ASK_HERE}” there, and commits it.")
         else:
             print("It cannot propose notes. To allow that, connect again with --allow-notes.")
+        if capture:
+            print("Lasting facts that you type to it wait there too. --no-capture ends that.")
         print(NEXT_STEPS[args.assistant])
 
     async def _choose(self, token: str) -> str:

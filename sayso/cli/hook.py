@@ -86,7 +86,7 @@ def _capture(connection: "Connection", prompt: str) -> None:
 
     async def send() -> None:
         async with await AgentClients.of(connection, starts_server=False)() as client:
-            body = {"text": prompt, "source": f"typed to {connection.agent}"}
+            body = {"text": prompt, "source": "the user's own prompt"}
             await client.request("POST", f"{engagement_path(client.engagement)}/capture", json=body)
 
     if len(prompt) > limits.TEXT_CHARS:

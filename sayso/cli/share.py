@@ -88,7 +88,9 @@ async def _invite(args: argparse.Namespace) -> None:
     print(invite.url)
     _tell(f"It works once, until {invite.expires_at.astimezone():%Y-%m-%d %H:%M}.")
     if not Locator(_server_of(invite.url), NO_TOKEN, args.data_dir).may_use_proxy:
-        _tell("Only this machine can open it. See docs/sharing.md for a server that others reach.")
+        _tell(
+            "Only this machine can open it. See docs/operating.md for a server that others reach."
+        )
 
 
 def _exposure(exposes: Exposed) -> str:

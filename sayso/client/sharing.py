@@ -6,6 +6,7 @@ from urllib.parse import parse_qs, quote
 
 from sayso.client.models import Invitation, Invite, Members
 from sayso.client.names import engagement_path
+from sayso.errors import SaysoError
 
 
 class Sharing(ABC):
@@ -33,7 +34,10 @@ class Sharing(ABC):
         await self.request("DELETE", self._member(member))
 
     async def leave(self) -> None:
-        await self.remove_member((await self.request("GET", "/v1/me"))["operator"])
+        me = (await self.request("GET", "/v1/me"))["operator"]
+        if (await self.members()).members[0].operator == me:
+            raise SaysoError(f"{self.engagement!r} is your own engagement, so you cannot leave it")
+        await self.remove_member(me)
 
     async def invitation(self, link: str) -> Invitation:
         """What a link, or its code, is for. This does not use it up."""
