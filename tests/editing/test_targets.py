@@ -27,6 +27,14 @@ def holding(*notes):
 
 
 @pytest.mark.parametrize(
+    ("note", "description"),
+    [("Fit the new part", "party"), ("Plan the trip", "plane"), ("Wash the car", "care")],
+)
+def test_a_description_fits_by_whole_words(note, description):
+    assert not holding(note).when(Remove(target=described(description))).writes
+
+
+@pytest.mark.parametrize(
     ("taken_for", "words"),
     [(Converse(topic="greeting"), "Good day at the lake"), (Recall(query="fog"), "What a fog")],
 )
