@@ -66,7 +66,7 @@ async def search(
     """The saved notes that answer a question, and those that are only near it."""
     question = Recall(query=q, skip=skip)
     found = await context.search.find(
-        viewer.engagement_id, question, visit.owner, reader=viewer.kind
+        viewer.engagement_id, question, visit.owner, reader=viewer.kind, member=bool(viewer.joined)
     )
     notes = await _saved(context, found.refs)
     earlier = set() if viewer.narrow else set(found.earlier) - notes.keys()
@@ -157,7 +157,7 @@ async def _related(
         for item in map(viewer.sees, named)
         if item.content and item.state in LIVE and not item.grant
     }
-    found = await context.search.related(own, texts, reader=viewer.kind)
+    found = await context.search.related(own, texts, reader=viewer.kind, member=bool(viewer.joined))
     saved = await _saved(context, {ref for each in found.values() for ref in each.near})
 
     def near(item: Item) -> Iterable[Related]:

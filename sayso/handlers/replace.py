@@ -1,6 +1,7 @@
 """replace_assertion: after a yes, a saved note has a draft's text and the draft is discarded."""
 
 from datetime import datetime
+from itertools import groupby
 from typing import Any
 
 from sayso.handlers.change import reworded
@@ -115,8 +116,12 @@ def _ask(
 def _lost(before: str, after: str) -> str | None:
     """The words that a replacement drops, if it drops more than a value."""
     left = stems(after)
-    gone = [word for word in before.split()[:_WORDS_COMPARED] if stems(word) - left]
-    return " ".join(gone) if sum(not any(map(str.isdigit, word)) for word in gone) > 1 else None
+
+    def is_gone(word: str) -> bool:
+        return not any(map(str.isdigit, word)) and not stems(word) <= left
+
+    runs = [list(run) for gone, run in groupby(before.split()[:_WORDS_COMPARED], is_gone) if gone]
+    return " … ".join(map(" ".join, runs)) if sum(map(len, runs)) > 1 else None
 
 
 def _apply(state: State, old: Item, draft: Item, text: str | None, now: datetime) -> Decision:

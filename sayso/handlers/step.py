@@ -16,7 +16,7 @@ from sayso.handlers.verbs import ENTRIES
 from sayso.schemas import limits
 from sayso.schemas.base import Outcome
 from sayso.schemas.intents import Change, Command, ConfirmReading, Hold, Render
-from sayso.schemas.members import at_least
+from sayso.schemas.members import as_others_say, at_least
 from sayso.schemas.records import Brief, Item, Write
 from sayso.schemas.results import Divided, Event, Failed, HiddenText, Refused
 from sayso.schemas.steps import Focus
@@ -91,7 +91,8 @@ def _within_role(state: State, decision: Decision) -> Decision:
         if event.type != "refused" or event.reason not in _OVERTAKEN:
             return event
         people = {state.items[n].changed_by for n in event.numbers if n in state.items} - {member}
-        return event.model_copy(update={"by": tuple(sorted(p or state.owner for p in people))})
+        names = (person or as_others_say(state.owner) for person in people)
+        return event.model_copy(update={"by": tuple(sorted(names))})
 
     if any(event.type == "refused" for event in decision.events):
         return replace(decision, events=tuple(map(with_names, decision.events)))

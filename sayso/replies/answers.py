@@ -11,6 +11,7 @@ from sayso.replies.quoting import excerpt, last_day, quoted
 from sayso.schemas import limits
 from sayso.schemas import results as r
 from sayso.schemas.base import ItemState
+from sayso.schemas.members import as_others_say
 from sayso.schemas.replies import ChangePart, Sourced
 
 CLOSEST = 3
@@ -77,7 +78,8 @@ def changes(event: r.ChangesListed, result: r.Result) -> Words:
     yield "What changed in your saved notes:" if event.changes else "Nothing saved changed then."
     for change in event.changes:
         note, when = change.note, f"{change.kind} {day(change.at, result)}"
-        when += f" by {change.by or result.operator}" if change.by or result.member else ""
+        if change.by or result.member:
+            when += f" by {change.by or as_others_say(result.operator)}"
         what = excerpt(note.content)
         if change.before:
             what = f"{excerpt(change.before)} → {what}"
@@ -171,7 +173,8 @@ def traced(event: r.Traced, result: r.Result) -> Words:
         text = f": {quoted(moment.content)}" if moment.content else ""
         given = {"source": moment.source, "reason": moment.reason}
         text += "".join(f" ({name}: {excerpt(words)})" for name, words in given.items() if words)
-        yield f"  v{moment.version}, {', '.join(traits)}, by {moment.actor_name} on {when}{text}"
+        who = as_others_say(moment.actor_name) if result.member else moment.actor_name
+        yield f"  v{moment.version}, {', '.join(traits)}, by {who} on {when}{text}"
 
 
 def _state(state: ItemState) -> str:

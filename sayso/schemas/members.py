@@ -38,3 +38,8 @@ def client_key(member: str | None, agent: str | None, client_id: str | None) -> 
 
 def member_of(client: str) -> str | None:
     return client[1:].partition("/")[0] if client.startswith(_MEMBERS) else None
+
+
+def as_others_say(owner: str) -> str:
+    """The default operator is called "me", which would mislead anyone else."""
+    return "the owner" if owner == "me" else owner

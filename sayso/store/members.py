@@ -9,6 +9,7 @@ from asyncpg import Record
 
 from sayso.schemas import limits
 from sayso.schemas.base import GuestRole
+from sayso.schemas.members import as_others_say
 from sayso.schemas.results import Event, Seated
 from sayso.store import engagements
 from sayso.store.database import Database
@@ -47,6 +48,7 @@ async def spend(db: Database, code: str, operator: str) -> None:
 async def free_name(db: Database, operator: str, title: str, owner: str) -> str:
     """What a new member will call the engagement. With the owner's name in it, it cannot be one
     that they or their programs would use for an engagement of their own."""
+    owner = "shared" if as_others_say(owner) != owner else owner
     half = limits.NAME_CHARS // 2 - 5
     name, copies = f"{title[:half]} ({owner[:half]})", 1
     while await engagements.find(db, operator, name):

@@ -49,11 +49,13 @@ async def test_a_new_passphrase_ends_the_other_sign_ins(site, tab):
     assert await ended(tab) == "passphrase_changed"
 
 
-async def test_only_the_owner_sets_the_passphrase(site):
-    for token in (site.agent_token, site.other_token):
-        body = {"passphrase": "one of my own"}
-        refused = await site.http.put("/v1/passphrase", json=body, headers=bearer(token))
-        assert refused.status_code == 403
+async def test_only_the_owner_sets_the_owners_passphrase(site):
+    body = {"passphrase": "one of my own"}
+    for token, status in ((site.agent_token, 403), (site.other_token, 204)):
+        response = await site.http.put("/v1/passphrase", json=body, headers=bearer(token))
+        assert response.status_code == status
+    assert (await site.http.post("/v1/unlock", json=body)).status_code in (401, 409)
+    assert (await site.http.post("/v1/unlock", json=body | {"name": "bob"})).status_code == 200
 
 
 async def test_an_ended_sign_in_has_its_reason(site, tab):
