@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sayso.handlers.choosing import choose
+from sayso.handlers.choosing import ask_which, choose
 from sayso.handlers.needs import Needs, in_view, its_target
 from sayso.handlers.questions import by_number
 from sayso.handlers.state import Decision, State, say
@@ -14,7 +14,10 @@ from sayso.schemas.results import Refused
 
 
 def needs(state: State, command: KeepBoth) -> Needs:
-    return its_target(state, command) | in_view(state) | Needs(later_notes=True)
+    def older_notes(loaded: State) -> Needs:
+        return Needs(numbers={item.outdates for item in loaded.items.values() if item.outdates})
+
+    return its_target(state, command) | in_view(state) | Needs(later_notes=True, later=older_notes)
 
 
 def decide(state: State, command: KeepBoth, now: datetime) -> Decision:
@@ -32,15 +35,18 @@ def decide(state: State, command: KeepBoth, now: datetime) -> Decision:
     later = [
         item
         for _, item in sorted(state.items.items())
-        if item.outdates and not item.kept
+        if not item.kept and (older := state.items.get(item.outdates or 0))
+        if older.state == "committed" and item.state in LIVE
         if item.number in numbers or (item.outdates in numbers and item.state == "committed")
     ]
+    if len(later) > 1 and state.focus.shown and command.target.kind != "numbers":
+        return ask_which(state, command, later, now)
     if later:
         return _keep(state, later, now)
     if len(saved) == len(meant) == 2:  # recall said that they disagree, though neither is marked
-        older, newer = sorted(saved, key=lambda item: (item.said_at, item.number))
+        first, newer = sorted(saved, key=lambda item: (item.said_at, item.number))
         if not newer.kept:
-            return _keep(state, [newer], now, outdates=older.number)
+            return _keep(state, [newer], now, outdates=first.number)
     if state.tray and not saved:
         return Decision(then=(Commit(target=by_number(meant) if meant[1:] else _BOTH),))
     return say(Refused(reason="no_pair"))

@@ -32,7 +32,7 @@ def notes(state: State, command: ListNotes, now: datetime) -> Decision:
     event = NotesListed(
         entries=tuple(showing.shown_as(Entry, item, state=item.state) for item in entries),
         topics_at=topics_at,
-        total=total,
+        total=total + len(entries) - (shown - command.skip),
         more=max(0, total - shown),
         states=command.states,
         filtered=bool(command.model_dump(include=_FILTERS, exclude_defaults=True)),

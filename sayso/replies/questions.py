@@ -43,6 +43,7 @@ _PURPOSES: dict[Verb | None, str] = {
     "pin_assertion": "pin or unpin",
     "scope_assertion": "change the scope of",
     "secret_assertion": "mark",
+    "keep_both": "keep beside the note that it may outdate",
     "file_assertion": "file",
     "expire_assertion": "set the last day of",
     "erase": "erase",

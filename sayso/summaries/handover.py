@@ -127,6 +127,7 @@ class _Page:
 
     def _line(self, note: Item) -> str:
         remarks = [f"note {note.number}, {note.said_at.astimezone(self._zone):%Y-%m-%d}"]
+        remarks += [f"{_words(d.words)}: {in_full(d.date)}" for d in note.dates if d.relative]
         if note.until:
             remarks.append(f"until {in_full(date.fromisoformat(note.until))}")
         if note.outdated_by:

@@ -45,6 +45,13 @@ def test_keeping_both_settles_the_pair_and_undo_unsettles_it():
     assert answers(world) == [(1, ())]
 
 
+def test_keep_both_leaves_alone_a_pair_that_has_ended():
+    world, _ = unsettled()
+    world.when(i.Remove(verb="retract_assertion", target=numbered(1)))
+    world.when(i.Affirm())
+    assert world.when(i.KeepBoth(target=numbered(2))).reasons == ["no_pair"]
+
+
 def test_keep_both_saves_a_marked_draft_or_else_the_two_drafts():
     world = given(saved=[OLD])
     world.when(i.Hold(text=NEW), found=MARKED)
