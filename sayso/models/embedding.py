@@ -39,14 +39,31 @@ class Encoded:
     """Where each piece is in the text. The first piece of a word takes in the space before it."""
 
 
+class Layers:
+    """An encoder's graph, and its memory-mapped word table."""
+
+    def __init__(self, folder: Path, first_place: int) -> None:
+        self._session = open_graph(folder / GRAPH_FILE)
+        self._words = np.load(folder / WORDS_FILE, mmap_mode="r")
+        self._first_place = first_place
+
+    def run(self, ids: Sequence[int]) -> Vectors:
+        words = self._words[list(ids)]
+        inputs = {
+            "words": (words["row"] * words["scale"])[None],
+            "places": self._first_place + np.arange(len(words), dtype=np.int64)[None],
+        }
+        tokens: Vectors = self._session.run(None, inputs)[0][0]
+        return tokens
+
+
 class Embedder:
     """Threads may share one. A text that several stages read in a row is encoded once."""
 
     def __init__(self, folder: Path) -> None:
         from sentencepiece import SentencePieceProcessor
 
-        self._session = open_graph(folder / GRAPH_FILE)
-        self._words = np.load(folder / WORDS_FILE, mmap_mode="r")
+        self._layers = Layers(folder, FIRST_PLACE)
         self._tokenizer = SentencePieceProcessor(model_file=str(folder / ENCODER.tokenizer_file))
         self._kept: OrderedDict[str, Encoded] = OrderedDict()
         self._kept_tokens = 0
@@ -82,12 +99,7 @@ class Embedder:
         pieces = self._tokenizer.encode(text, return_type="offset_mapping")
         # The model numbers its pieces one higher than SentencePiece does.
         ids = [piece + 1 if piece else UNKNOWN for piece in pieces["ids"][: MAX_TOKENS - 2]]
-        words = self._words[[START, *ids, END]]
-        inputs = {
-            "words": (words["row"] * words["scale"])[None],
-            "places": np.arange(FIRST_PLACE, FIRST_PLACE + len(words), dtype=np.int64)[None],
-        }
-        tokens = self._session.run(None, inputs)[0][0]
+        tokens = self._layers.run([START, *ids, END])
         vector = unit(tokens[0])
         tokens.flags.writeable = vector.flags.writeable = False
         return Encoded(vector, tokens, pieces["offsets"][: len(ids)])

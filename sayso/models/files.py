@@ -22,6 +22,7 @@ GRAPH_FILE = "int8.onnx"
 WORDS_FILE = "words.npy"
 
 T = TypeVar("T")
+U = TypeVar("U")
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Model(Generic[T]):
     megabytes: int
     open: Callable[[Path], T]
     subfolder: str = ""
-    """Of SAYSO_MODEL_DIR."""
+    """Of SAYSO_MODEL_DIR. A model that has one may be left out."""
 
     def folder(self, settings: Settings) -> Path:
         if settings.model_dir is not None:
@@ -42,9 +43,10 @@ class Model(Generic[T]):
 
     def load(self, settings: Settings) -> T | None:
         """The model, fetched if need be. None if it is switched off or cannot be had. Blocks."""
-        if not settings.local_model:
-            return None
         folder = self.folder(settings)
+        left_out = settings.model_dir and self.subfolder and not folder.exists()
+        if left_out or not settings.local_model:
+            return None
         try:
             return self.open(folder)
         except Exception as error:  # Missing or damaged. The libraries share no narrower base.
@@ -67,10 +69,10 @@ class Model(Generic[T]):
             return None
 
     def arrive(
-        self, settings: Settings, load: Callable[[Settings], T | None], patience: float
-    ) -> "Arriving[T]":
+        self, settings: Settings, load: Callable[[Settings], U | None], patience: float
+    ) -> "Arriving[U]":
         """Waits for a model that is on disk, but only `patience` seconds for a download."""
-        loading: Future[T | None] = Future()
+        loading: Future[U | None] = Future()
 
         def run() -> None:
             try:

@@ -135,7 +135,7 @@ def reranker(graph: Graph) -> onnx.ModelProto:
 
 def main(kind: str, folder: Path) -> None:
     graph = Graph(load_file(folder / WEIGHTS_FILE))
-    built = encoder(graph, folder) if kind == "encoder" else reranker(graph)
+    built = reranker(graph) if kind == "reranker" else encoder(graph, folder)
     # The graph appears last and whole, so that a folder which has it is complete.
     unfinished = folder / f"{GRAPH_FILE}.part"
     unfinished.write_bytes(built.SerializeToString())

@@ -1,26 +1,53 @@
-"""The cross-encoder, which reads a question and a note together and scores the pair."""
+"""The two English models that put a question's few best notes in order."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from sayso.models.embedding import Layers, unit
 from sayso.models.files import GRAPH_FILE, Arriving, Model, encodable, open_graph
 from sayso.settings import Settings
 
+if TYPE_CHECKING:
+    from tokenizers import CompiledTokenizer
+
+TOKENIZER_FILE = "tokenizer.json"
 MAX_TOKENS = 160
 MAX_CHARS = MAX_TOKENS * 8
 
 
-class Reranker:
-    """Threads may share one."""
+def _open_tokenizer(folder: Path) -> "CompiledTokenizer":
+    from tokenizers import Tokenizer, Truncation
+
+    tokenizer = Tokenizer.from_file(folder / TOKENIZER_FILE)
+    tokenizer.padding = None
+    tokenizer.truncation = Truncation(max_length=MAX_TOKENS)
+    return tokenizer.compile()
+
+
+class SecondOpinion:
+    """An encoder that knows everyday English better than the multilingual one does."""
 
     def __init__(self, folder: Path) -> None:
-        from tokenizers import Tokenizer, Truncation
+        self._tokenizer = _open_tokenizer(folder)
+        self._layers = Layers(folder, first_place=0)
 
-        tokenizer = Tokenizer.from_file(folder / RERANKER.tokenizer_file)
-        tokenizer.padding = None
-        tokenizer.truncation = Truncation(max_length=MAX_TOKENS)
-        self._tokenizer = tokenizer.compile()
+    def similarities(self, question: str, texts: Sequence[str]) -> list[float]:
+        """Blocks."""
+        read = (self._tokenizer.encode(encodable(text, MAX_CHARS)) for text in (question, *texts))
+        ours, *theirs = (unit(self._layers.run(each.ids).mean(axis=0)) for each in read)
+        return [float(ours @ other) for other in theirs]
+
+
+class Reranker:
+    """A cross-encoder, which reads a question and a note together. Threads may share one."""
+
+    second_opinion: SecondOpinion | None = None
+
+    def __init__(self, folder: Path) -> None:
+        self._tokenizer = _open_tokenizer(folder)
         self._session = open_graph(folder / GRAPH_FILE)
 
     def score(self, question: str, text: str) -> float:
@@ -39,18 +66,29 @@ RERANKER = Model(
     kind="reranker",
     repository="cross-encoder/ms-marco-MiniLM-L6-v2",
     revision="233902d25c440f23af6f7d6e94d2946bac0bee0a",
-    tokenizer_file="tokenizer.json",
+    tokenizer_file=TOKENIZER_FILE,
     megabytes=90,
     open=Reranker,
     subfolder="reranker",
 )
+SECOND_OPINION = Model(
+    kind="English encoder",
+    repository="sentence-transformers/all-MiniLM-L6-v2",
+    revision="1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    tokenizer_file=TOKENIZER_FILE,
+    megabytes=90,
+    open=SecondOpinion,
+    subfolder="english",
+)
 
 
 def load_reranker(settings: Settings) -> Reranker | None:
-    """Waits for the model, however long it takes to fetch. SAYSO_MODEL_DIR may be without it."""
-    left_out = settings.model_dir and not RERANKER.folder(settings).exists()
-    return None if left_out else RERANKER.load(settings)
+    """Waits for both models, however long they take to fetch."""
+    if reranker := RERANKER.load(settings):
+        reranker.second_opinion = SECOND_OPINION.load(settings)
+    return reranker
 
 
 def start_reranker(settings: Settings) -> Arriving[Reranker]:
-    return RERANKER.arrive(settings, load_reranker, patience=0)
+    # The second is fetched last, so if it is on disk, both are.
+    return SECOND_OPINION.arrive(settings, load_reranker, patience=0)

@@ -57,8 +57,7 @@ def endings(new: Candidate, earlier: Sequence[Candidate]) -> list[Ending]:
         elif _cannot_end(new, old):
             chance = 0.0
         brief = len(new.sentence.own_words(old.sentence)) <= OTHER_WORDS_TO_DISAGREE
-        least = CLEAR if signs["only_a_name"] else PLAIN
-        named = brief and new.change >= least and new.sentence.shared_with(old.sentence)
+        named = brief and new.change >= CLEAR and new.sentence.shared_with(old.sentence)
         found.append(Ending(chance, old, chance >= PLAIN and bool(signs["other_value"] or named)))
     return sorted(found, key=lambda each: (each.odds, each.note.age), reverse=True)
 

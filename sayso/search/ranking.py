@@ -18,6 +18,8 @@ IN_CONTENTION = 0.1
 RELEVANCE = 0.02
 TYPICAL = 0.7
 """In a crowd, a note that is like all the others is near any question. This much is taken off."""
+THOUGHT_AGAIN = 10
+SECOND_OPINION = 0.7
 SAID_TOGETHER = 0.15
 
 
@@ -68,6 +70,18 @@ def rank(found: Gathered, models: Models) -> list[Ranked]:
         for each in contenders:
             each.relevance = read.get(each)
             each.score += RELEVANCE * (read.get(each, middle) - least)
+    return _in_order(ranked)
+
+
+def think_again(found: Gathered, ranked: list[Ranked], models: Models) -> list[Ranked]:
+    """Where no note surely answers, another model has a say in which is closest. Blocks."""
+    first = ranked[:THOUGHT_AGAIN]
+    model = models.reranker and models.reranker.second_opinion
+    if not model or not all(map(in_english, [found.text, *(each.text for each in first)])):
+        return ranked
+    similarities = model.similarities(found.text, [each.text for each in first])
+    for each, similarity in zip(first, similarities, strict=True):
+        each.score += SECOND_OPINION * (similarity - min(similarities))
     return _in_order(ranked)
 
 

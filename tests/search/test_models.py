@@ -10,7 +10,7 @@ import pytest
 from sayso.errors import SaysoError
 from sayso.models.embedding import DIMENSIONS, ENCODER, load_embedder
 from sayso.models.files import GRAPH_FILE, WEIGHTS_FILE
-from sayso.models.reranking import RERANKER, load_reranker
+from sayso.models.reranking import RERANKER, SECOND_OPINION, load_reranker
 from sayso.settings import Settings
 
 LOAD = """
@@ -113,10 +113,12 @@ def test_a_bad_folder_is_an_error(tmp_path, model, load):
 
 
 @pytest.mark.usefixtures("embedder", "reranker")
-@pytest.mark.parametrize(("model", "starting"), [(ENCODER, STARTING[0]), (RERANKER, STARTING[1])])
-def test_a_cached_model_is_there_at_the_start_and_offline(hub, tmp_path, model, starting):
+@pytest.mark.parametrize("starting", STARTING)
+def test_a_cached_model_is_there_at_the_start_and_offline(hub, tmp_path, starting):
     (tmp_path / "models").mkdir()
-    model.folder(Settings(cache_dir=tmp_path, model_dir=None)).symlink_to(model.folder(Settings()))
+    for model in (ENCODER, RERANKER, SECOND_OPINION):
+        cached = model.folder(Settings(cache_dir=tmp_path, model_dir=None))
+        cached.symlink_to(model.folder(Settings()))
     assert load_in_a_new_process(hub, tmp_path, starting).stdout == "True\n"
     assert hub.requests == 0
 
