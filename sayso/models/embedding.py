@@ -4,14 +4,12 @@ import threading
 from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sayso.models.files import GRAPH_FILE, WORDS_FILE, Arriving, Model, encodable, open_graph
-from sayso.models.minilm import MiniLM, load_minilm
 from sayso.settings import Settings
 
 DIMENSIONS = 384
@@ -103,19 +101,6 @@ class Embedder:
         vector = unit(tokens[0])
         tokens.flags.writeable = vector.flags.writeable = False
         return Encoded(vector, tokens, pieces["offsets"][: len(ids)])
-
-    @cached_property
-    def minilm(self) -> MiniLM:
-        return load_minilm()
-
-    def encode_tokens(self, text: str) -> Vectors:
-        return self.minilm.encode_tokens(text)
-
-    def count_tokens(self, word: str) -> int:
-        return self.minilm.count_tokens(word)
-
-    def knows(self, word: str) -> bool:
-        return self.minilm.knows(word)
 
 
 ENCODER = Model(

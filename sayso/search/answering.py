@@ -15,8 +15,8 @@ from sayso.search.ranking import CONTENDERS, Ranked
 from sayso.search.scores import Signs, odds
 from sayso.search.sentence import Sentence, Word
 
-SURE = 0.5
-SURE_OF_ANOTHER = 0.65
+SURE = 0.4
+VERY_SURE = 0.65
 NEAR = 0.59
 """The fit below which a note is not worth showing."""
 USUAL_RIVAL = 0.68
@@ -56,7 +56,9 @@ class Asking:
             )
             if not (whole or (each.contends and not in_doubt)) or self.rules_out(each):
                 continue
-            if whole or self._odds(each, ranking) >= (SURE_OF_ANOTHER if sure else SURE):
+            # More is asked of a second answer, and of one with only its vector to speak for it.
+            weak = sure or (each.relevance is None and not self._found.weight(each.note))
+            if whole or self._odds(each, ranking) >= (VERY_SURE if weak else SURE):
                 sure.append(each)
             else:
                 in_doubt = True
@@ -66,7 +68,9 @@ class Asking:
         if self._found.vector is None:
             share = self._found.share(ranked.note)
             return share > 0.5 or (share == 0.5 and not self._sentence.english)
-        return odds("answers", self.signs(ranked, ranking))
+        signs = self.signs(ranked, ranking)
+        # A person's name alone makes any note about them look like an answer.
+        return 0.0 if signs["only_a_name"] and signs["relevance"] < 0 else odds("answers", signs)
 
     def signs(self, ranked: Ranked, ranking: list[Ranked]) -> Signs:
         note, lacking = ranked.sentence, self.lacking(ranked)
@@ -77,7 +81,7 @@ class Asking:
             "lead": min(ranked.score - max(rival, USUAL_RIVAL), 0.15),
             "unread": ranked.relevance is None,
             "relevance": ranked.relevance or 0.0,
-            "words": self._found.weight(ranked.note),
+            "words": self._found.weight(ranked.note) * self._sentence.english,
             "only_a_name": bool(shared) and all(word.capital for word in shared),
             "other_thing": self._names_another_thing(note, lacking),
         }

@@ -7,12 +7,13 @@ def _words(text: str) -> frozenset[str]:
 
 # They shape a question or a sentence, and name nothing that a note would have to mention.
 LIGHT = _words("""
-    whats whens whos wheres hows whys im ive id dont doesnt didnt isnt hasnt havent cant wont
-    will would can could might must may shall please know knows remember tell many much long often
-    get gets got getting put take takes use uses using go goes going need needs like happen
-    happens happened up out off down ok okay good stuff thing things kind sort type ever every
-    usually normally exactly currently still now anything something anyone anybody someone called
-    named mean means say said us one supposed meant wrong previously earlier used originally
+    whats whens whos wheres hows whys im ive id dont doesnt didnt isnt hasnt havent cant wont will
+    would can could might must may shall please know knows remember tell many much long often get
+    gets got getting put take takes use uses using go goes going need needs like happen happens
+    happened up out off down ok okay good stuff thing things kind sort type ever every usually
+    normally exactly currently still now anything something anyone anybody someone called named
+    mean means say said us one moment nowadays supposed meant wrong previously earlier used
+    originally
 """)
 ASKS_FOR = r"""
     (?P<figure> \bhow\ (?:much|many|old|hot|far)\b
@@ -33,6 +34,7 @@ THIRD_PERSON = _words("she he her him his")
 ADDITION = r"\b(?:also|as well|another|too\W*$|tambien|auch|aussi)"
 WHOLE = _words("all list show give everything whole full current regular notes taking taken doing")
 """With these, a question asks for all of something."""
+TITLES = _words("mr mrs ms miss dr")
 KIN = _words("""
     mum mom mother dad father son daughter brother sister wife husband aunt uncle grandma grandad
     grandpa gran nan niece nephew cousin

@@ -170,7 +170,7 @@ async def load(
             known_change=row["change"],
             topic=row["topic"],
             until=row["until"],
-            kept_with=row["kept_with"],
+            settled=row["settled"],
         )
         for row in rows
     ]

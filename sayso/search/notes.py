@@ -43,8 +43,8 @@ class Candidate:
     known_change: float | None = None
     topic: str | None = None
     until: str | None = None
-    kept_with: int | None = None
-    """The older note beside which the operator chose to keep this one."""
+    settled: bool = False
+    """The note that it was marked against has ended, or the operator kept both."""
     passage: Passage | None = None
     earlier: bool = False
     ended_at: datetime | None = None

@@ -20,7 +20,7 @@ LIKELY_ANNOUNCES = 0.45
 SURELY_ANNOUNCES = 0.9
 CLEAR = 0.7
 MIGHT_BE_ABOUT = 3
-MARKED = 0.35
+MARKED = 0.42
 """At these odds a draft is marked as outdating a note."""
 POSSIBLE = 0.1
 """At these, the two are shown together."""
@@ -57,7 +57,8 @@ def endings(new: Candidate, earlier: Sequence[Candidate]) -> list[Ending]:
         elif _cannot_end(new, old):
             chance = 0.0
         brief = len(new.sentence.own_words(old.sentence)) <= OTHER_WORDS_TO_DISAGREE
-        named = brief and new.change >= CLEAR and new.sentence.shared_with(old.sentence)
+        least = SURELY_ANNOUNCES if signs["only_a_name"] else PLAIN
+        named = brief and new.change >= least and new.sentence.shared_with(old.sentence)
         found.append(Ending(chance, old, chance >= PLAIN and bool(signs["other_value"] or named)))
     return sorted(found, key=lambda each: (each.odds, each.note.age), reverse=True)
 
@@ -79,18 +80,22 @@ def ended_by(later: Candidate, notes: Sequence[Candidate]) -> list[Ending]:
         least = POSSIBLE if things else MARKED
         likely = each.odds >= least and len(ours.own_words(theirs)) <= OTHER_WORDS
         possible = unclear and place < MIGHT_BE_ABOUT and each.odds >= POSSIBLE
-        if (likely or possible) and later.kept_with != each.note.ref.number:
+        if likely or possible:
             shown.append(each)
     return shown
 
 
 def may_end(later: Candidate, note: Candidate) -> bool:
     """A quick first test."""
-    return note.age < later.age and (
-        later.change >= LIKELY_ANNOUNCES
-        or (
-            (_has_two_words_of(later, note) or later.likeness(note) >= RESTATED - 0.1)
-            and gives_another_value(later.sentence, note.sentence)
+    return (
+        not later.settled
+        and note.age < later.age
+        and (
+            later.change >= LIKELY_ANNOUNCES
+            or (
+                (_has_two_words_of(later, note) or later.likeness(note) >= RESTATED - 0.1)
+                and gives_another_value(later.sentence, note.sentence)
+            )
         )
     )
 
@@ -191,10 +196,13 @@ def _cannot_end(new: Candidate, old: Candidate) -> bool:
 
 
 def _may_be_a_person(word: Word, ours: Sentence, theirs: Sentence) -> bool:
-    """A person has many notes, so a name in common says little. "The Honda" is a thing."""
+    """A person has many notes, so a name in common says little. One near the start is likelier a
+    person than "the Honda" or "we dropped Jira" is."""
     before = ours.before(word)
+    if {word.folded, before and before.folded} & english.TITLES:
+        return True
     capitals = word.capital and all(w.capital for w in theirs.words if w.stems == word.stems)
-    return capitals and not (before and before.folded == "the")
+    return capitals and word in ours.words[:2] and not (before and before.folded == "the")
 
 
 def _are_of_different_things(new: Sentence, old: Sentence) -> bool:

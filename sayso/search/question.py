@@ -50,7 +50,9 @@ _NEXT = re.compile(
     r"\b(?:next|soonest|pr[oó]xim[oa]|n[aä]chste[nrs]?|prochaine?)\b(?! (?:door|of kin|to)\b)",
     re.IGNORECASE,
 )
-_OF_THE_PAST = re.compile(r"\b(?:before|previous(?:ly)?|used to|originally|old)\b", re.IGNORECASE)
+_OF_THE_PAST = re.compile(
+    r"\b(?:before(?: that| then)?\W*$|previous(?:ly)?\b|used to\b|originally\b)", re.IGNORECASE
+)
 
 # With only these beside a day, a question asks for all that there is on that day.
 _AGENDA = """agenda appointment appointments booked calendar coming date dates day diary due else

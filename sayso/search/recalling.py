@@ -56,7 +56,7 @@ async def recall(index: Index, scope: Scope, asked: Recall) -> Findings:
     ahead = Period(now, now + relativedelta(years=5), (0, 0)) if question.soonest else None
     days = ahead or question.mentions
     found = await index.gather(scope, question.subject, question.words, days=days)
-    if asked.earlier or question.as_of:
+    if asked.earlier or question.as_of or question.of_the_past:
         found.notes += await earlier_texts(index, scope, question.words, found.notes)
     if days and question.as_of and not asked.earlier:
         found.notes = in_force(found.notes, days)
@@ -65,7 +65,7 @@ async def recall(index: Index, scope: Scope, asked: Recall) -> Findings:
     tiers = await asyncio.to_thread(sort_into_tiers, question, found, index.models, now.date())
 
     answers, near = ([note.ref for note in tier] for tier in (tiers.answers, tiers.near))
-    plain = not (said or days or asked.earlier)
+    plain = not (said or days or asked.earlier or question.of_the_past)
     size = RECALLED
     if question.about == "a period":  # Nothing is on those days, whatever has their words.
         return Findings(near=tuple(n.ref for n in tiers.answers + tiers.near if not n.earlier)[:3])
@@ -124,7 +124,8 @@ def _soonest_first(
     today: date,
 ) -> list[Ranked]:
     """An appointment need not be called one, so "the next appointment" takes in all with a day."""
-    days = {each: day for each in ranked for day in reversed(each.note.days) if day >= today}
+    events = [each for each in ranked if not each.note.until]
+    days = {each: day for each in events for day in reversed(each.note.days) if day >= today}
     any_kind = not names_more([word for word in question.words if word not in english.KIN])
     fitting = [
         each

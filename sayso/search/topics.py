@@ -7,6 +7,7 @@ from statistics import fmean
 
 import numpy as np
 
+from sayso.language.dates import in_the_past
 from sayso.language.tokens import fold
 from sayso.schemas.records import Ref
 from sayso.search import english
@@ -32,7 +33,14 @@ GROUPED = 500
 MOST_GROUPS = 10
 
 _PLURAL = re.compile(r"[^sui]s$|medication")
-_ASKS_FOR_ONE = re.compile(r"\b(?:when|where|who|why|how)\b|^(?:is|does|did|can)\b")
+_ASKS_FOR_ONE = re.compile(
+    r"\b(?:when|where|who|why|how|cuando|donde|quien|cuanto|wann|wo|wer|wie|quand|qui|combien)\b"
+    r"|^ *(?:is|does|did|can|ou)\b"
+)
+_ASKS_FOR_MEDICINES = re.compile(
+    r"^what (?:is |am |does |do )?\w+ (?:currently |still )?(?:on|taking|take)"
+    r"(?: now| at the moment| these days| currently)? *$"
+)
 
 
 def resembled(found: Gathered, notes: list[Candidate], marked: Ref | None) -> Ref | None:
@@ -40,6 +48,8 @@ def resembled(found: Gathered, notes: list[Candidate], marked: Ref | None) -> Re
     if any(note.ref == marked and note.topic for note in notes):
         return marked
     best = next((note for note in notes if note.topic), None)
+    if best and in_the_past(found.text) and not in_the_past(best.content):
+        return None  # "Gave the evening tablets" is no medicine.
     if not best or found.fit(best) < RESEMBLES:
         return None
     rival = max((found.fit(note) for note in notes if note.topic != best.topic), default=0.0)
@@ -76,7 +86,9 @@ async def whole_topic(index: Index, scope: Scope, text: str, ranked: list[Ranked
     if not ranked or _ASKS_FOR_ONE.search(fold(text)):
         return []
     topic = None
-    if any(each.note.topic for each in ranked):
+    if _ASKS_FOR_MEDICINES.match(fold(text)):
+        topic = await named_topic(index, scope, "medicines")
+    elif any(each.note.topic for each in ranked):
         topic = await named_topic(index, scope, text)
     first, asked = ranked[0], Sentence(text)
     # "What is she taking?" names nothing, and its best answer shows what it is about.

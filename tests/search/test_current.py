@@ -52,6 +52,13 @@ async def test_two_that_were_both_kept_do_not_disagree(notebook):
     assert not (await notebook.recall("when is choir?")).disagree
 
 
+async def test_a_change_that_was_settled_joins_no_other_note(notebook):
+    await notebook.save(PILLS[2], state="retracted")
+    await notebook.save("No cheese at bedtime", "Stopped the bedtime mirtazapine")
+    await notebook.set(3, outdates=1)
+    assert await notebook.answers("cheese") == [2]
+
+
 async def test_a_note_about_one_person_does_not_answer_for_another(notebook):
     await notebook.save("I am intolerant of lactose", "Dad is allergic to wasps", "Otto smokes")
     for question in ("is he intolerant of lactose?", "am I allergic to wasps?", "do I smoke?"):
@@ -72,18 +79,24 @@ async def test_a_topic_is_given_whole_in_its_order_and_without_what_has_lapsed(n
     await notebook.set(1, 2, 3, 4, topic="Medicines", place=2)
     await notebook.set(3, place=1)
     await notebook.set(4, until="2020-01-01")
-    for question in ("what is she taking?", "what are Gran's medicines?", "which meds is she on?"):
+    for question in (
+        "what is she taking?",
+        "what are Gran's medicines?",
+        "which meds is she on?",
+        "what's she on at the moment?",
+    ):
         assert await notebook.answers(question) == [3, 1, 2], question
     assert await notebook.listed(about="her medication") == ([3, 1, 2], 3)
     assert await notebook.listed() == ([3, 1, 2, 4, 5, 6], 6)
     assert await notebook.answers("what does she take at bedtime?") == [3]
+    assert len(await notebook.answers("¿quién es su médico?")) < 2
 
 
 async def test_a_draft_takes_only_the_topic_that_it_resembles(notebook):
     await notebook.save(*PILLS, *OTHERS)
     await notebook.set(1, 2, 3, topic="Medicines")
     assert (await notebook.near("Losartan 50 mg in the morning")).topic_of.number in (1, 2, 3)
-    for other in ("Gran likes crosswords", "Recycling goes on Monday", "The gate squeaks"):
+    for other in ("Gran likes crosswords", "Recycling goes on Monday", "Gave her bedtime tablets"):
         assert not (await notebook.near(other)).topic_of, other
 
 
@@ -115,6 +128,7 @@ async def test_a_past_time_is_answered_by_the_version_of_that_time(product):
     for when, rent in {"in April 2019": "700", "in 2022": "760", "in July 2024": "810"}.items():
         reply = await product.say(f"what was the rent {when}?")
         assert [note["content"].split()[2] for note in reply["recalled"]] == [rent], when
+    assert (await product.say("what was the rent before?"))["recalled"][0]["earlier"]
 
 
 async def test_an_agent_finds_no_secret_and_a_narrow_one_little_from_elsewhere(open_notebook):

@@ -1,6 +1,8 @@
 -- The index only proposes. What is current, and who may see it, is decided here by `items`.
 SELECT i.engagement_id, i.number, i.version, i.said_at, i.content, i.topic, i.until, n.change,
-       CASE WHEN i.kept THEN i.outdates END AS kept_with, {vector} AS vector,
+       i.outdates IS NOT NULL AND (i.kept OR 'committed' <> (
+           SELECT state FROM items WHERE engagement_id = i.engagement_id AND number = i.outdates
+       )) AS settled, {vector} AS vector,
        ARRAY(SELECT term FROM unnest(n.terms) AS term
              WHERE term = ANY ($7::text[]) OR starts_with(term, '@')) AS terms
 FROM unnest($1::bigint[], $2::integer[], $3::bigint[]) AS g (shelf, number, engagement_id),
