@@ -8,6 +8,7 @@ import subprocess
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import httpx
 import yaml
@@ -16,7 +17,7 @@ from sayso.outbox.streams import Streams
 from sayso.servers.servers import ServerUrls, reach_servers
 from sayso.settings import Settings
 from tests.faults.forking import Forked
-from tests.faults.network import Link, linked, pooler, socket_folder
+from tests.faults.network import Link, linked, pooler
 from tests.support.process import SAYSO, free_port
 
 COMPOSE = Path(__file__).parents[2] / "compose.yaml"
@@ -122,7 +123,9 @@ async def run_fleet(folder, stuck_seconds, local_model, pool_mode=None):
     ):
         reached = urls
         if pool_mode:
-            behind = f"host={socket_folder(urls.database)}"
+            # PgBouncer runs as another user, who cannot open the server's socket.
+            inner, _ = await stack.enter_async_context(linked(urls))
+            behind = f"host=127.0.0.1 port={urlsplit(inner.database).port}"
             port = await stack.enter_async_context(pooler(folder, behind, pool_mode))
             reached = replace(urls, database=f"postgresql://sayso@127.0.0.1:{port}/sayso")
         reached, links = await stack.enter_async_context(linked(reached))

@@ -94,7 +94,7 @@ async def linked(urls, host="127.0.0.1"):
     if database.port:
         to_database = Link(lambda: asyncio.open_connection(database.hostname, database.port))
     else:
-        path = f"{socket_folder(urls.database)}/.s.PGSQL.5432"
+        path = f"{parse_qs(database.query)['host'][0]}/.s.PGSQL.5432"
         to_database = Link(lambda: asyncio.open_unix_connection(path))
     to_redis = Link(lambda: asyncio.open_unix_connection(redis.path))
     async with to_database.listening(host) as first, to_redis.listening(host) as second:
@@ -107,10 +107,6 @@ async def linked(urls, host="127.0.0.1"):
 
 def _login(url):
     return "".join(url.netloc.rpartition("@")[:2])
-
-
-def socket_folder(url):
-    return parse_qs(urlsplit(url).query)["host"][0]
 
 
 def home_in(scratch, name):
