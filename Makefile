@@ -3,6 +3,9 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 # pip compiles what it installs, but not an editable package.
 COMPILE := $(BIN)/python -m compileall -q sayso
+QUICK := $(addprefix tests/,handlers editing marks pipeline summaries store/test_record.py \
+	store/test_words.py language/test_templates.py language/test_policy.py \
+	bridge/test_http.py bridge/test_socket.py)
 
 .PHONY: run test quick lint bench faults
 
@@ -12,6 +15,10 @@ run: .venv/run.installed
 # Tests wait on servers much of the time, so three workers suit even two cores.
 test: .venv/dev.installed
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 3 --dist worksteal
+
+# No browser, fault run, model scoring, or server in a process of its own.
+quick: .venv/dev.installed
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist worksteal $(QUICK)
 
 lint: .venv/dev.installed
 	$(BIN)/ruff check .

@@ -49,7 +49,8 @@ async def review(page: Page, url: str, timings: Timings) -> None:
         saved = f".card[aria-label='{label}']"
         await timed(page, page.keyboard.press("s"), saved, timings["s, until Saved shows"])
     await timed(page, page.keyboard.press("a"), ".selection", timings["select all the rest"])
-    await timed(page, page.keyboard.press("s"), ".all-clear", timings["save all the rest"])
+    await page.keyboard.press("s")
+    await timed(page, page.keyboard.press("y"), ".all-clear", timings["save all the rest"])
 
 
 async def browse(page: Page, url: str, number: int, timings: Timings) -> None:

@@ -160,7 +160,7 @@ async def _start_workers(
         from sayso.language.classifier import Classifier
         from sayso.workers.classifier import Classify
 
-        stages.append(classify := Classify(pool, streams, Classifier(settings, embedder()), shell))
+        stages.append(classify := Classify(pool, streams, Classifier(settings, embedder), shell))
     if "admit" in roles:
         stages.append(Admit(pool, streams, relay, classify))
     if "handler" in roles:

@@ -1,7 +1,7 @@
 """How much work is waiting, read from the servers so that any process gives the same answer."""
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Sequence
 from datetime import timedelta
 from typing import Any, TypeVar
 
@@ -60,16 +60,24 @@ async def of_record(db: Database) -> RecordBacklog:
     return RecordBacklog(**dict((await db.fetch(_RECORD))[0]))
 
 
-async def of_streams(redis: Streams) -> list[StreamBacklog]:
-    return [await _of_stream(redis, stream) for stream in streams.WORKED]
+async def of_streams(redis: Streams, names: Sequence[str] = streams.WORKED) -> list[StreamBacklog]:
+    async with redis.redis.pipeline(transaction=False) as asking:
+        for key in map(redis.key, names):
+            asking.xlen(key)
+            asking.xinfo_groups(key)
+            asking.xinfo_consumers(key, GROUP)
+        answers = await asking.execute(raise_on_error=False)
+    return [
+        await _of_stream(redis, name, *answers[3 * n : 3 * n + 3]) for n, name in enumerate(names)
+    ]
 
 
 async def stall(db: Database, redis: Streams) -> str | None:
     """Why accepted turns are not moving, or None if they are."""
     stalled = await db.fetchval(_STALLED, timedelta(seconds=STALLED_SECONDS))
     if not stalled:
-        new = await or_none(_of_stream(redis, streams.TURNS))
-        return "no worker reads turns" if new and new.lag and not new.workers else None
+        [new] = await of_streams(redis, [streams.TURNS])
+        return "no worker reads turns" if new.lag and not new.workers else None
     queues = await or_none(of_streams(redis))
     if queues is None:
         cause = "Redis does not answer"
@@ -102,17 +110,15 @@ async def or_none(reading: Awaitable[T], seconds: float = PROBE_SECONDS) -> T | 
         return None
 
 
-async def _of_stream(redis: Streams, stream: str) -> StreamBacklog:
-    client, key = redis.redis, redis.key(stream)
-    try:
-        consumers: Any = await client.xinfo_consumers(key, GROUP)
-        groups: Any = await client.xinfo_groups(key)
-    except ResponseError:  # No worker has made the group yet.
-        return StreamBacklog(stream=stream, lag=await client.xlen(key))
+async def _of_stream(
+    redis: Streams, stream: str, length: int, groups: Any, consumers: Any
+) -> StreamBacklog:
+    if isinstance(consumers, ResponseError):  # No worker has made the group yet.
+        return StreamBacklog(stream=stream, lag=length)
     group = next(group for group in groups if group["name"] == GROUP.encode())
     if (lag := group["lag"]) is None:  # Redis loses count when entries are deleted.
-        unread = await client.xrange(key, b"(" + group["last-delivered-id"], count=COUNTED)
-        lag = len(unread or ())
+        after = b"(" + group["last-delivered-id"]
+        lag = len(await redis.redis.xrange(redis.key(stream), after, count=COUNTED) or ())
     workers = sum(
         consumer["idle"] < ALIVE_MILLISECONDS and consumer["name"] != b"sweeper"
         for consumer in consumers

@@ -5,8 +5,8 @@ import logging
 from collections.abc import Sequence
 from datetime import timedelta
 
+from sayso.outbox.outages import repeat
 from sayso.outbox.streams import Message, Streams
-from sayso.retrying import back_off
 from sayso.store.database import Pool
 from sayso.store.sql import sql
 from sayso.tasks import together
@@ -39,7 +39,7 @@ class Relay:
         self._due.set()
 
     async def run(self) -> None:
-        await together(self._publish(), self._poll())
+        await together(self._publish(), repeat(self._poll, POLL_SECONDS))
 
     async def _publish(self) -> None:
         while True:
@@ -53,22 +53,11 @@ class Relay:
                 log.debug("left in the outbox, for the poll", exc_info=True)
 
     async def _poll(self) -> None:
-        failures = 0
+        """Deletes the rows that were published, and publishes those that were left behind."""
         while True:
-            try:
-                while await self._clear() == BATCH:
-                    pass
-                failures = 0
-            except Exception:
-                if not failures:
-                    log.warning("the relay is waiting for a server", exc_info=True)
-                await back_off(failures := failures + 1)
-            await asyncio.sleep(POLL_SECONDS)
-
-    async def _clear(self) -> int:
-        """Deletes what was published, and publishes and counts what was left behind."""
-        published, self._published = self._published, []
-        async with self._pool.acquire() as db, db.transaction():
-            rows = await db.fetch(sql("take_outbox"), published, LEFT_BEHIND, BATCH)
-            await self._streams.publish([Message(*row) for row in rows])
-        return len(rows)
+            published, self._published = self._published, []
+            async with self._pool.acquire() as db, db.transaction():
+                rows = await db.fetch(sql("take_outbox"), published, LEFT_BEHIND, BATCH)
+                await self._streams.publish([Message(*row) for row in rows])
+            if len(rows) < BATCH:
+                return

@@ -53,11 +53,6 @@ def message(stream: str, model: BaseModel) -> Message:
     return Message(stream, model.model_dump_json())
 
 
-def is_outage(error: BaseException) -> bool:
-    """No turn's words can make Redis fail, so whatever it reports is its own fault."""
-    return isinstance(error, exceptions.RedisError) and not isinstance(error, exceptions.DataError)
-
-
 @dataclass(slots=True)
 class _Parcel:
     """What waits for the next call to Redis."""

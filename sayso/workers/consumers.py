@@ -5,7 +5,6 @@ import logging
 import os
 import socket
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
 from faststream import AckPolicy
@@ -14,6 +13,7 @@ from faststream.redis import RedisBroker, StreamSub
 from redis.exceptions import OutOfMemoryError, RedisError
 
 from sayso.logs import describe
+from sayso.outbox.outages import repeat
 from sayso.outbox.streams import CONNECTING, FIELD, GROUP, Streams
 from sayso.retrying import back_off
 from sayso.tasks import together
@@ -39,7 +39,7 @@ class Consumers:
         self.consuming = asyncio.Event()
 
     async def run(self) -> None:
-        await together(self._supervise(), self._renew_leases())
+        await together(self._supervise(), repeat(self._renew_leases, self._lease / 4))
 
     async def _supervise(self) -> None:
         failures = 0
@@ -104,12 +104,8 @@ class Consumers:
             await self._join()
 
     async def _renew_leases(self) -> None:
-        period = self._lease / 4
-        while True:
-            await asyncio.sleep(period)
-            with suppress(RedisError):
-                for stage in self._stages:
-                    await stage.renew_leases(self._name, older_than=period)
+        for stage in self._stages:
+            await stage.renew_leases(self._name, older_than=self._lease / 4)
 
 
 class _Alarm:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from sayso import metrics
 from sayso.erasing.entries import Scrub
 from sayso.outbox import streams
+from sayso.outbox.outages import patiently
 from sayso.outbox.streams import Message, Streams, message
 from sayso.replies.frame import WORDING, word
 from sayso.schemas.replies import Delivery, Reply
@@ -14,7 +15,7 @@ from sayso.store import replies
 from sayso.store.database import Pool
 from sayso.store.replies import Worded
 from sayso.store.results import Decided
-from sayso.workers.stage import Handled, Stage, patiently
+from sayso.workers.stage import Handled, Stage
 
 log = logging.getLogger(__name__)
 

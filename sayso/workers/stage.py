@@ -14,11 +14,11 @@ from pydantic import BaseModel, ValidationError
 
 from sayso import metrics
 from sayso.logs import describe
-from sayso.outbox import streams
+from sayso.outbox.outages import patiently
 from sayso.outbox.streams import GROUP, Message, Streams
 from sayso.retrying import back_off
 from sayso.schemas.problems import explain
-from sayso.store import database, dead_letters
+from sayso.store import dead_letters
 from sayso.store.database import Pool
 from sayso.store.sql import sql
 from sayso.tasks import cancel
@@ -32,7 +32,6 @@ LONGEST_LEASE_SECONDS = 60
 _TURN = "SELECT engagement_id, seq, turn_id FROM turns WHERE engagement_id = $1 AND seq = $2"
 
 In = TypeVar("In", bound=BaseModel)
-T = TypeVar("T")
 
 Entry = tuple[bytes, bytes]
 """Its id in the stream, and its body."""
@@ -176,17 +175,3 @@ class Stage(ABC, Generic[In]):
         place = where.get("engagement_id"), where.get("seq")
         await patiently(lambda: dead_letters.add(self._pool, self.stream, reason, body, *place))
         self._buried.append(digest)
-
-
-async def patiently(work: Callable[[], Awaitable[T]]) -> T:
-    """Waits out a server that is down. That is no fault of the turn, so it costs no attempt."""
-    failures = 0
-    while True:
-        try:
-            return await work()
-        except Exception as error:
-            if not (database.is_outage(error) or streams.is_outage(error)):
-                raise
-            if not failures:
-                log.warning("waiting for a server", extra={"error": describe(error)})
-        await back_off(failures := failures + 1)

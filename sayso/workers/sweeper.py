@@ -1,14 +1,13 @@
 """The sweeper: sends lost work again from PostgreSQL, and ends turns that will not finish."""
 
-import asyncio
 import logging
-from collections.abc import Awaitable, Callable
 from datetime import timedelta
 
 from asyncpg import Record
 
 from sayso import metrics
 from sayso.outbox import streams
+from sayso.outbox.outages import repeat
 from sayso.outbox.streams import ALIVE_MILLISECONDS, FIELD, GROUP, Message, Streams, message
 from sayso.schemas.intents import Dispatch
 from sayso.schemas.turns import Ready
@@ -18,7 +17,6 @@ from sayso.store.database import Pool
 from sayso.store.sql import sql
 from sayso.tasks import together
 from sayso.workers.shell import Shell, dispatch_message, unclassified
-from sayso.workers.stage import patiently
 
 log = logging.getLogger(__name__)
 
@@ -36,15 +34,8 @@ class Sweeper:
 
     async def run(self) -> None:
         # Apart, so that Redis is trimmed even while PostgreSQL is away.
-        await together(self._repeat(self.sweep), self._repeat(self.tidy))
-
-    async def _repeat(self, chore: Callable[[], Awaitable[None]]) -> None:
-        while True:
-            try:
-                await patiently(chore)
-            except Exception:
-                log.exception("a sweep failed")
-            await asyncio.sleep(self._settings.stuck_seconds / 4)
+        pause = self._settings.stuck_seconds / 4
+        await together(repeat(self.sweep, pause), repeat(self.tidy, pause))
 
     async def tidy(self) -> None:
         """Takes back the entries that dead workers held, and trims those that are done."""

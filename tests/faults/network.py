@@ -146,7 +146,7 @@ async def pooler(scratch, behind, mode, password=""):
     (home / "users.txt").write_text(f'"sayso" "{password}"\n')
     settings = _POOLER.format(behind=behind, port=port, mode=mode, auth=auth)
     (home / "pgbouncer.ini").write_text(settings)
-    async with server(home, PGBOUNCER, "pgbouncer.ini", stop=signal.SIGQUIT):
+    async with server(home, PGBOUNCER, "pgbouncer.ini", stop=signal.SIGKILL):
         await eventually(lambda: listening(port))
         yield port
 

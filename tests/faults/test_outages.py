@@ -10,10 +10,10 @@ import pytest
 
 from sayso.handlers.verbs import ENTRIES
 from sayso.outbox import streams
+from sayso.outbox.outages import patiently
 from sayso.runtime import WORKER_ROLES, running
 from sayso.schemas.turns import Submission
 from sayso.store import database
-from sayso.workers.stage import patiently
 from tests.faults.model import FAILS_IN_HANDLER, POISON_THE_DATABASE
 from tests.support.product import eventually, frames, run_product, urls_of
 
