@@ -232,6 +232,8 @@ def test_without_a_key_the_sdk_is_never_imported():
 
 async def test_a_note_that_its_owner_marked_secret_is_not_sent(fake, classifier):
     card = Card(display_number=1, kind="note", content="Under the gnome", version=1, secret=True)
-    scene = Scene(tray=(card,), subject=card.content, subject_is_secret=True)
-    await classifier.classify(NOTE, scene)
-    assert "gnome" not in str(fake.calls[0].data)
+    in_view = Scene(subject=card.content, subject_is_secret=True)
+    assert (await classifier.classify("sorry, the urn", in_view)).fallback == "secret"
+    await classifier.classify(NOTE, Scene(tray=(card,)))
+    [call] = fake.calls
+    assert "gnome" not in str(call.data)

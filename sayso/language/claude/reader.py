@@ -63,7 +63,8 @@ class ClaudeReader:
         """Claude's reading, or why there is none."""
         if len(text) > LONGEST_TURN:
             return "too_long"
-        if looks_secret(text):
+        # A turn about a secret note may be its correction.
+        if looks_secret(text) or scene.subject_is_secret:
             return "secret"
         try:
             async with asyncio.timeout(self._seconds):
@@ -153,7 +154,7 @@ def _as_data(text: str, scene: Scene) -> str:
         {"number": it.display_number, "kind": it.kind, "text": _excerpt(it.content, it.secret)}
         for it in scene.tray[:TRAY_SHOWN]
     ]
-    subject = scene.subject and _excerpt(scene.subject, scene.subject_is_secret)
+    subject = scene.subject and _excerpt(scene.subject)
     # An option may be a piece of the subject, too short to be recognised by itself.
     options = [] if scene.subject and not subject else list(map(_excerpt, scene.options))
     data = {"tray": tray, "question": scene.question, "options": options, "subject": subject}
