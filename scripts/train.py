@@ -117,7 +117,8 @@ def train_turns() -> None:
     """What a turn asks for, what it is as an answer, and the role of each word in a command."""
     lines = languages()
     drawn = [example for each in lines.values() for example in examples.draw(each)]
-    meanings, roles, role_cues, role_rows = [], [], [], []
+    meanings, role_cues, role_rows = [], [], []
+    roles: list[str] = []
     for it, read in zip(drawn, encoded("turns", (it.text for it in drawn)), strict=True):
         meanings.append(heads.meaning(read))
         if (it.label != "note" and set(it.roles) != {"other"}) or it.label in ("commit", "discard"):
