@@ -11,7 +11,7 @@ from sayso.language.tokens import fold, stem
 from sayso.search import english
 from sayso.search.notes import Gathered
 from sayso.search.question import Question
-from sayso.search.ranking import CONTENDERS, Ranked
+from sayso.search.ranking import CONTENDERS, IN_CONTENTION, Ranked
 from sayso.search.scores import Signs, odds
 from sayso.search.sentence import Sentence, Word
 
@@ -50,10 +50,13 @@ class Asking:
         """Those with all the words, and the first few by their odds, up to one that is in doubt."""
         sure: list[Ranked] = []
         in_doubt = False
+        loose = self._found.vector is not None and len(self._terms) == 1 < len(self._sentence.stems)
         for each in ranking:
             whole = self._found.weight(each.note) and not (
                 self._found.share(each.note) < 1 and self.lacking(each)
             )
+            # "What does he take at night?" has one telling word, and many notes may have that.
+            whole = whole and not (loose and each.score < ranking[0].score - IN_CONTENTION)
             if not (whole or (each.contends and not in_doubt)) or self.rules_out(each):
                 continue
             # More is asked of a second answer, and of one with only its vector to speak for it.

@@ -10,7 +10,7 @@ LIGHT = _words("""
     whats whens whos wheres hows whys im ive id dont doesnt didnt isnt hasnt havent cant wont will
     would can could might must may shall please know knows remember tell many much long often get
     gets got getting put take takes use uses using go goes going need needs like happen happens
-    happened up out off down ok okay good stuff thing things kind sort type ever every usually
+    happened up out off down ok okay good stuff thing things kind sort ever every usually
     normally exactly currently still now anything something anyone anybody someone called named
     mean means say said us one moment nowadays supposed meant wrong previously earlier used
     originally

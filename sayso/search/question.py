@@ -32,8 +32,9 @@ _LEAD_INS = (
 _LEAD_IN = re.compile(rf"(?:{'|'.join(_LEAD_INS)})(?:[ ,:]+|[?.!]*$)", re.IGNORECASE)
 _THE_ASKER = {"me", "myself", "about me", "who am i", "who i am"}
 
-_ASKING_UNSPACED = re.compile(
-    "为什么|什么时候|什么|什麼|哪里|哪裡|哪儿|多少|怎么|[吗嗎呢谁誰]"
+_ONLY_ASKS = re.compile(
+    r"\btype of\b"
+    "|为什么|什么时候|什么|什麼|哪里|哪裡|哪儿|多少|怎么|[吗嗎呢谁誰]"
     "|ですか|ますか|ましたか|どこ|いつ|だれ|어디\\w*|언제\\w*|누구\\w*|무엇\\w*|뭐\\w*|कहाँ|कब|कौन|क्या"
 )
 
@@ -95,7 +96,9 @@ def read_question(text: str, now: datetime) -> Question:
     looks_back = bool(_DID.search(subject))
     days = find_period(subject, now, past=looks_back or None)
     if not days and not looks_back and _NEXT.search(subject):
-        return Question("subject", subject, telling_words(_NEXT.sub("", subject)), soonest=True)
+        if words := telling_words(_NEXT.sub("", subject)):
+            return Question("subject", subject, words, soonest=True)
+        return read_question("coming up", now)
     whole_day = days and not names_more(query_words(_without(subject, days)))
     return Question(
         "a period" if whole_day else "subject",
@@ -109,7 +112,7 @@ def read_question(text: str, now: datetime) -> Question:
 
 def telling_words(text: str) -> list[str]:
     """Words that only ask are searched when there is nothing else."""
-    words = query_words(_ASKING_UNSPACED.sub(" ", text))
+    words = query_words(_ONLY_ASKS.sub(" ", text))
     abroad = not in_english(text)
     telling = [w for w in words if w not in english.LIGHT and not (abroad and is_common_abroad(w))]
     return (telling or words)[:QUESTION_WORDS]

@@ -15,7 +15,7 @@ from sayso.search.answering import Asking
 from sayso.search.index import Index, load
 from sayso.search.notes import Candidate, Gathered
 from sayso.search.question import Question, telling_words
-from sayso.search.ranking import Ranked, rank
+from sayso.search.ranking import Ranked, rank, think_again
 from sayso.search.sentence import Sentence, Word
 from sayso.search.shelves import Place, Scope, query, transaction
 
@@ -25,7 +25,8 @@ RESEMBLES = 0.66
 CLEAR_LEAD = 0.03
 ALIKE = 0.7
 """Two notes of one kind, such as two medicines, are at least this similar."""
-A_NAME = 0.04
+CLOSE_BEHIND = 0.05
+A_NAME = 0.06
 LOOSER = 0.15
 IN_THE_LIST = 0.6
 LISTED = 40
@@ -113,23 +114,27 @@ def asks_for_a_kind(text: str) -> bool:
 
 
 def of_one_kind(found: Gathered, ranked: list[Ranked]) -> list[Ranked]:
-    """The best note, and those that are like it and like the two that are likest it."""
-    if not ranked or found.fit(ranked[0].note) < IN_THE_LIST:
-        return []
-    first = ranked[0].note
+    """The largest set of like notes around one of the best."""
+    best = [each.note for each in ranked[:3] if found.fit(each.note) >= IN_THE_LIST]
+    close = [note for note in best if found.fit(note) >= found.fit(best[0]) - CLOSE_BEHIND]
+    return max((_like(note, ranked) for note in close), key=len, default=[])
 
-    def likeness(one: Candidate, other: Candidate) -> float:
-        """A person's name makes any two notes look alike."""
-        shared = one.sentence.shared_with(other.sentence)
-        named = one is not other and shared and all(word.capital for word in shared)
-        return one.likeness(other) - (A_NAME if named else 0)
 
-    likest = sorted((each.note for each in ranked), key=partial(likeness, first), reverse=True)
-    core = [note for note in likest[:3] if likeness(first, note) >= ALIKE + CLEAR_LEAD] or [first]
-    least = max(ALIKE, fmean(likeness(first, note) for note in core[1:] or core) - LOOSER)
+def _like(first: Candidate, ranked: list[Ranked]) -> list[Ranked]:
+    """Those that are like this note, and like the two that are likest it."""
+    likest = sorted((each.note for each in ranked), key=partial(_likeness, first), reverse=True)
+    core = [note for note in likest[:3] if _likeness(first, note) >= ALIKE] or [first]
+    least = max(ALIKE, fmean(_likeness(first, note) for note in core[1:] or core) - LOOSER)
     return [
-        e for e in ranked if e.note in core or fmean(likeness(e.note, n) for n in core) >= least
+        e for e in ranked if e.note in core or fmean(_likeness(e.note, n) for n in core) >= least
     ]
+
+
+def _likeness(one: Candidate, other: Candidate) -> float:
+    """A person's name makes any two notes look alike."""
+    shared = one.sentence.shared_with(other.sentence)
+    named = one is not other and shared and all(word.capital for word in shared)
+    return one.likeness(other) - (A_NAME if named else 0)
 
 
 async def by_meaning(index: Index, scope: Scope, about: str) -> list[Ref]:
@@ -138,7 +143,8 @@ async def by_meaning(index: Index, scope: Scope, about: str) -> list[Ref]:
         return []  # To the model, one person's name is much like another's.
     await index.catch_up(scope, words)
     found = await index.gather(scope, about, words, most=LISTED)
-    ranked = await asyncio.to_thread(rank, found, index.models)
+    models = index.models
+    ranked = await asyncio.to_thread(lambda: think_again(found, rank(found, models), models))
     asking = Asking(Question("subject", about, words), found)
     ranked = [each for each in ranked if not asking.rules_out(each)]
     return [each.note.ref for each in of_one_kind(found, ranked)]

@@ -172,6 +172,7 @@ async def test_an_unknown_engagement_has_nothing(notebook):
     [
         ("Bea fences on Tuesdays", "when does Otto fence?"),
         ("Bea is left-handed", "what is Bea's blood group?"),
+        ("Blood pressure was 140/85", "what is his blood type?"),
         ("My nephew studies in Turin", "where does my niece study?"),
         ("The guest network is called Heron", "what is the office network called?"),
         ("Fault E_4410 means that the tray is empty", "what does E_4471 mean?"),
