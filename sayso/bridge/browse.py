@@ -84,7 +84,9 @@ async def list_changes(
     since = since or await context.pool.fetchval(last, engagement_id, visit.caller.operator)
     until = await context.pool.fetchval("SELECT clock_timestamp()")
     period = since or datetime.min.replace(tzinfo=UTC), until
-    found = await changes.find(context.pool, engagement_id, period, skip, limit)
+    found = await changes.find(
+        context.pool, engagement_id, period, skip, limit, joined=viewer.joined
+    )
     secret = await secrets_among(context.pool, found.refs) if viewer.agent else set()
     seen = viewer.finds((await items.as_they_were(context.pool, found.refs - secret)).values())
     return ChangeList(changes=showing.changes(found, seen), total=found.total, until=until)

@@ -64,6 +64,8 @@ async def _access(
     access = await tokens.access(pool, token.strip(), name and _checked(name))
     if access is None:
         raise Refusal(401, "the token is unknown, expired or revoked")
+    if access.was_a_member:  # else their next turn would start a private one of that name
+        raise Refusal(404, "you are no longer a member of this engagement")
     if expected is not None and expected != access.caller.operator:
         raise Refusal(403, "someone else is signed in now", code="other_operator")
     return access

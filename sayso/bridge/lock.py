@@ -84,8 +84,9 @@ async def checked(context: Parts, name: str | None, passphrase: str) -> str:
     """The operator whose passphrase it is."""
     owner = context.settings.operator
     async with context.pool.acquire() as db:
-        await lock.check(db, passphrase, name if name and name != owner else lock.OWNER)
-    return name or owner
+        name = await lock.spelled(db, name) if name else owner
+        await lock.check(db, passphrase, lock.OWNER if name == owner else name)
+    return name
 
 
 @router.get("/lock/password", include_in_schema=False)

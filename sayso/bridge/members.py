@@ -26,6 +26,7 @@ from sayso.bridge.signin import base_url, give_cookie
 from sayso.bridge.turns import answer
 from sayso.handlers.writes import COMPANION
 from sayso.schemas.base import Frozen, GuestRole, Role
+from sayso.schemas.members import as_others_say
 from sayso.schemas.replies import Reply
 from sayso.schemas.turns import Id, Name, Turn, plain_name
 from sayso.store import lock, members, tokens
@@ -36,6 +37,7 @@ from sayso.store.tokens import Identity
 router = APIRouter(prefix="/v1", tags=["members"])
 
 DAY = 24 * 3600
+_UNUSED = "FROM invites WHERE engagement_id = $1 AND used_by IS NULL"
 
 
 class NewRole(Frozen):
@@ -120,7 +122,7 @@ async def invite(
 
 @router.delete("/engagements/{name}/invites", status_code=204)
 async def withdraw_invites(_: Operator, own: EngagementId, context: Context) -> None:
-    await context.pool.execute("DELETE FROM invites WHERE engagement_id = $1", own)
+    await context.pool.execute(f"DELETE {_UNUSED}", own)
 
 
 @router.post("/invites/preview")
@@ -144,8 +146,8 @@ async def accept(
             await _new_person(db, who, body.passphrase, context.settings.operator)
         elif who in (found["owner"], *seated):
             raise Refusal(409, "you are in this engagement already, and the invitation is unused")
-        await members.spend(db, body.code, who)
         called = await members.free_name(db, who, found["title"], found["owner"])
+        await members.spend(db, body.code, who, called)
     # The invitation is the owner's decision, so the turn is theirs.
     owner = Visit(Identity("", found["owner"], None), found["name"], found["engagement_id"])
     order = {"member": who, "role": found["role"], "called": called}
@@ -158,10 +160,10 @@ async def accept(
 @router.get("/engagements/{name}/members")
 async def list_members(_: Person, visit: Visiting, own: EngagementId, context: Context) -> Members:
     rows = await members.of(context.pool, own)
-    open_ones = "SELECT count(*) FROM invites WHERE engagement_id = $1 AND used_by IS NULL"
+    open_ones = f"SELECT count(*) {_UNUSED} AND expires_at > now()"
     return Members(
         members=[Member(operator=visit.owner, role="owner"), *(Member(**row) for row in rows)],
-        invitations=await context.pool.fetchval(f"{open_ones} AND expires_at > now()", own),
+        invitations=await context.pool.fetchval(open_ones, own),
         exposes=await _exposed(context.pool, own),
     )
 
@@ -214,9 +216,8 @@ async def _invitation(db: Database, code: str) -> Record:
 
 
 async def _new_person(db: Connection, name: str, passphrase: str, owner: str) -> None:
-    if name.casefold() in (owner.casefold(), COMPANION.casefold()) or await tokens.name_is_taken(
-        db, name
-    ):
+    reserved = {each.casefold() for each in (owner, COMPANION, as_others_say("me"))}
+    if name.casefold() in reserved or await tokens.name_is_taken(db, name):
         raise Refusal(409, "That name is taken. Sign in if it is yours, or choose another.")
     await lock.set_passphrase(db, name, passphrase)
 

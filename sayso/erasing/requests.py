@@ -12,13 +12,14 @@ from asyncpg import DiskFullError
 from sayso.erasing import record
 from sayso.erasing.queries import query
 from sayso.errors import SaysoError
-from sayso.handlers.erase import DRAFTS
+from sayso.handlers.erase import DRAFTS, written_by
 from sayso.logs import describe
 from sayso.schemas.base import Frozen
 from sayso.schemas.replies import Reply
 from sayso.schemas.turns import Turn
 from sayso.store import replies
 from sayso.store.database import Connection, Pool, is_outage, one_moment, try_writing
+from sayso.store.items import item_from
 from sayso.store.sql import sql
 from sayso.tasks import cancel
 
@@ -75,10 +76,11 @@ async def reach(pool: Pool, aim: Aim) -> Reach:
             numbers = await _with_copies(db, name, own, aim.number)
         else:
             rows = await db.fetch(sql("unerased"), own) if aim.turn is None else []
-            theirs = [row for row in rows if aim.member and row["author"] == aim.member]
-            saved = [(name, row["number"]) for row in theirs if row["state"] not in DRAFTS]
-            drafts = [row for row in theirs if row["state"] in DRAFTS]
-            numbers = [row["number"] for row in (rows if everything else drafts)]
+            items = [item_from(row, name) for row in rows]
+            theirs = written_by(aim.member, items) if aim.member else []
+            saved = [(name, item.number) for item in theirs if item.state not in DRAFTS]
+            drafts = [item for item in theirs if item.state in DRAFTS]
+            numbers = [item.number for item in (items if everything else drafts)]
         doomed = await record.doom(db, own, numbers, aim.turn, aim.member, everything=everything)
         turns = 0
         async for page in record.changes(db, doomed, through=applied):

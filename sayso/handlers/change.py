@@ -157,8 +157,7 @@ def reworded(state: State, item: Item, text: str, now: datetime) -> dict[str, An
     read["dates"] = tuple(anchored.get(dated.words, dated) for dated in read["dates"])
     if read["until"] == state.marks(item.content).until:
         read["until"] = item.until
-    # What the operator called a secret, though it looks like none, stays one.
-    read["secret"] |= item.secret and not state.marks(item.content).secret
+    read["secret"] |= is_secret_by_hand(state, item)
     return read | {
         "content": text,
         "said_at": now,
@@ -166,6 +165,11 @@ def reworded(state: State, item: Item, text: str, now: datetime) -> dict[str, An
         "cleared": False,
         "origin": None,
     }
+
+
+def is_secret_by_hand(state: State, item: Item) -> bool:
+    """The owner called it a secret, though it looks like none. New words do not undo that."""
+    return item.secret and not state.marks(item.content).secret
 
 
 def exactly(item: Item, text: str, *, confirmed: bool) -> Change:

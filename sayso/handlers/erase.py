@@ -60,9 +60,15 @@ def _exchanges(state: State, command: Erase, now: datetime) -> Decision:
     items = [item for _, item in sorted(state.items.items()) if item.state != "erased"]
     if command.member is None:
         return _erase(state, command, items if command.everything else [])
-    theirs = [item for item in items if item.author == command.member]
+    theirs = written_by(command.member, items)
     saved = [Holder(state.name, item.number) for item in theirs if item.state not in DRAFTS]
     return _erase(state, command, [item for item in theirs if item.state in DRAFTS], saved)
+
+
+def written_by(member: str, items: Sequence[Item]) -> list[Item]:
+    """Those that they held, and those whose words were taken from one of these."""
+    held = {item.number for item in items if item.author == member}
+    return [item for item in items if item.number in held or item.origin in held]
 
 
 def _erase(

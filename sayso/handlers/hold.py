@@ -91,7 +91,7 @@ def _passing_fact(state: State, command: Hold, now: datetime) -> Decision:
     grant = grant_for(state, "take_notes")
     if grant is None or twins(state, command.text):
         return Decision()
-    if acts_unasked(grant):
+    if acts_unasked(grant) and state.speaker.is_the_owner:  # a member granted nothing
         return _note(state, command, grant.ref, now)
     if state.open_question(now):
         return Decision()  # an offer never displaces a question that the operator caused

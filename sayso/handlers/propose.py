@@ -49,6 +49,8 @@ def decide(state: State, command: ProposeRevision, now: datetime) -> Decision:
     if text == old.content:
         traits |= {name: getattr(old, name) for name in ("dates", "until", "secret", "cleared")}
         traits["origin"] = old.number
+    elif old.secret:
+        traits["secret"] = True
     if topic:
         place = old.place if topic == old.topic else writes.place_for(state)
         traits |= {"topic": topic, "place": place}

@@ -77,8 +77,11 @@ def as_seen(state: State) -> State:
     viewer = Viewer(state.engagement_id, state.today, agent, speaker.narrow, speaker.joined)
     found = viewer.finds(state.found, state.items.values())
     total = state.findings.total - len(state.found) + len(found)
+    # What they had in view before they left and joined again may be hidden from them now.
+    from_before = state.focus.seq < speaker.joined and not state.earlier
     return replace(
         state,
+        focus=Focus() if from_before else state.focus,
         items={n: viewer.sees(item) for n, item in state.items.items() if viewer.knows_of(item)},
         foreign_grants=tuple(map(viewer.sees, filter(viewer.knows_of, state.foreign_grants))),
         found=found,

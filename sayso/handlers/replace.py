@@ -4,7 +4,7 @@ from datetime import datetime
 from itertools import groupby
 from typing import Any
 
-from sayso.handlers.change import reworded
+from sayso.handlers.change import is_secret_by_hand, reworded
 from sayso.handlers.choosing import choose
 from sayso.handlers.needs import Needs, for_target
 from sayso.handlers.plans import plan_of
@@ -132,6 +132,7 @@ def _apply(state: State, old: Item, draft: Item, text: str | None, now: datetime
         taken = reworded(state, old, text or "", now) | {"origin": draft.number}
     elif (text or draft.content) != old.content:
         taken = {name: getattr(draft, name) for name in _TAKEN_OVER} | {"origin": draft.number}
+        taken["secret"] |= is_secret_by_hand(state, old) and not draft.cleared
     if draft.topic and not draft.retracts and (draft.replaces or not old.topic):
         taken |= {"topic": draft.topic, "place": draft.place}
     changed = amend(state, [old] if old._replace(**taken) != old else [], **taken)

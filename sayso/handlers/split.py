@@ -64,7 +64,7 @@ def _traits(state: State, whole: Item, part: str, opens: bool) -> dict[str, Any]
     traits = {name: getattr(whole, name) for name in kept} | {
         "origin": whole.number,
         "dates": tuple(dated for dated in whole.dates if dated.words in part),
-        "about_me": not whole.proposed_by and is_about_me(part),
+        "about_me": state.speaker.is_the_owner and not whole.proposed_by and is_about_me(part),
     }
     # A last day that the words gave is the first sentence's. One that was set is every sentence's.
     if whole.until and (opens or not state.marks(whole.content).until):

@@ -251,6 +251,8 @@ def _share(state: State, target: Target, tray: list[Item], spared: set[int]) -> 
     if target.proposer is not None:
         share = _proposed_by(share, target.proposer)
     share = [item for item in share if item.number not in spared]
+    if member := state.speaker.member:  # "all" is all that is theirs to decide
+        share = [i for i in share if (state.speaker.decides or i.author == member) and not i.grant]
     if target.about:
         share = _fitting(share, target.about)
     elif len(share) > ITEMS_WRITTEN:

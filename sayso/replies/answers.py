@@ -5,7 +5,16 @@ from itertools import pairwise
 from zoneinfo import ZoneInfo
 
 from sayso.replies import pieces
-from sayso.replies.phrases import count, day, label, line, remaining, series, sourced_line
+from sayso.replies.phrases import (
+    count,
+    day,
+    label,
+    line,
+    remaining,
+    series,
+    sourced_line,
+    the_owner,
+)
 from sayso.replies.pieces import Drawn, Piece, spoken
 from sayso.replies.quoting import excerpt, last_day, quoted
 from sayso.schemas import limits
@@ -45,7 +54,7 @@ def notes(event: r.NotesListed, result: r.Result) -> Words:
         lines = []
         for entry in event.entries:
             remarks = [_state(entry.state)] * (event.states != (entry.state,))
-            remarks += [f"from {entry.proposed_by}"] * bool(entry.proposed_by)
+            remarks += [f"from {entry.proposed_by}"] * (entry.proposed_by != entry.author)
             lines.append(sourced_line(entry, result, *remarks, whole=False))
         yield from _by_topic(f"{heading}:", event.entries, lines, event.topics_at, event.more)
 
@@ -117,7 +126,8 @@ def brief(event: r.BriefShown, result: r.Result) -> Words:
 def recalled(event: r.Recalled, result: r.Result) -> Words:
     if event.notes:
         lines = (sourced_line(n, result, *["an earlier version"] * n.earlier) for n in event.notes)
-        yield pieces.notes("recalled", "From what you saved:", event.notes, lines, more=event.more)
+        heading = "From the saved notes:" if result.member else "From what you saved:"
+        yield pieces.notes("recalled", heading, event.notes, lines, more=event.more)
     elif event.related:
         closest = _closest(event.related)
         lines = (sourced_line(note, result, whole=False) for note in closest)
@@ -166,7 +176,9 @@ def traced(event: r.Traced, result: r.Result) -> Words:
         yield f"  … {count(skipped, 'earlier version')}, which the page's Memory view has"
     for moment in event.moments:
         traits = [_state(moment.state)] + ["pinned"] * moment.pinned
-        traits += ["everywhere" if moment.everywhere else "about you"] * moment.about_me
+        traits += [
+            "everywhere" if moment.everywhere else f"about {the_owner(result)}"
+        ] * moment.about_me
         traits += [f"under {excerpt(moment.topic)}"] if moment.topic else []
         traits += [f"until {last_day(moment.until)}"] if moment.until else []
         when = f"{moment.created_at.astimezone(ZoneInfo(result.time_zone)):%Y-%m-%d %H:%M %Z}"

@@ -8,6 +8,7 @@ from sayso.replies.quoting import dated, excerpt, last_day, quoted
 from sayso.schemas import limits
 from sayso.schemas.base import Card, Grant
 from sayso.schemas.claims import Claim
+from sayso.schemas.members import as_others_say
 from sayso.schemas.references import WITHHELD, in_full
 from sayso.schemas.replies import Sourced
 from sayso.schemas.results import Result
@@ -64,7 +65,9 @@ def line(card: Card) -> str:
 def sourced_line(card: Sourced, result: Result, *remarks: str, whole: bool = True) -> str:
     what = terms(card.grant) if card.grant else (quoted if whole else excerpt)(card.content)
     when = f"said {day(card.said_at, result)}"
-    return f"  {label(card, result)}. {what or WITHHELD}{_aside(card, [when, *remarks])}"
+    when += f" by {card.author}" if card.author else ""
+    aside = _aside(card, [when, *remarks], about=f"about {the_owner(result)}")
+    return f"  {label(card, result)}. {what or WITHHELD}{aside}"
 
 
 def label(card: Sourced, result: Result) -> str:
@@ -78,12 +81,13 @@ def remaining(more: int) -> str:
     return f"  … and {more} more. Say “more” to go on."
 
 
-def scope(card: Card) -> str:
-    return "applies everywhere" if card.everywhere else "about you" if card.about_me else ""
+def the_owner(result: Result) -> str:
+    return as_others_say(result.operator) if result.member else "you"
 
 
-def _aside(card: Card, remarks: Sequence[str]) -> str:
-    traits = ["pinned" * card.pinned, scope(card), days(card)]
+def _aside(card: Card, remarks: Sequence[str], about: str = "personal") -> str:
+    scope = "applies everywhere" if card.everywhere else about * card.about_me
+    traits = ["pinned" * card.pinned, scope, days(card)]
     if card.until:
         traits.append(f"{'lapsed after' if card.lapsed else 'until'} {last_day(card.until)}")
     if card.outdated_by:

@@ -15,9 +15,12 @@ async def find(
     period: tuple[datetime, datetime] | None,
     skip: int = 0,
     limit: int = NUMBERS_LISTED,
+    *,
+    joined: int = 0,
 ) -> Findings:
     """Changes and ends come before additions, which would bury them. The latest first."""
-    rows = await db.fetch(sql("changes"), engagement_id, *period, skip, limit) if period else []
+    page = skip, limit, joined
+    rows = await db.fetch(sql("changes"), engagement_id, *period, *page) if period else []
     best = tuple(Ref(engagement_id, row["number"], row["version"]) for row in rows)
     changed = (ref for ref, row in zip(best, rows, strict=True) if row["reworded"])
     near = tuple(ref._replace(version=ref.version - 1) for ref in changed)

@@ -77,6 +77,12 @@ async def set_passphrase(
         await db.execute(f"UPDATE passphrases SET hash = $2, guesses = 0 {_WHOSE}", whose, hashed)
 
 
+async def spelled(db: Database, name: str) -> str:
+    """As the person first typed it, since they may now use another letter case."""
+    query = "SELECT operator FROM passphrases WHERE lower(operator) = lower(plain_name($1))"
+    return await db.fetchval(f"{query} ORDER BY operator <> $1", name) or name
+
+
 async def check(db: Connection, passphrase: str, whose: str = OWNER) -> None:
     """Raises unless it is right. A guess is counted before it is tried, so that many at once gain
     nothing. Each one after the free ones doubles the wait for the next."""

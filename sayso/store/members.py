@@ -41,8 +41,9 @@ async def invitation(db: Database, code: str) -> Record | None:
     return await db.fetchrow(sql("invitation"), _hash(code))
 
 
-async def spend(db: Database, code: str, operator: str) -> None:
-    await db.execute("UPDATE invites SET used_by = $2 WHERE hash = $1", _hash(code), operator)
+async def spend(db: Database, code: str, operator: str, called: str) -> None:
+    query = "UPDATE invites SET used_by = $2, called = $3 WHERE hash = $1"
+    await db.execute(query, _hash(code), operator, called)
 
 
 async def free_name(db: Database, operator: str, title: str, owner: str) -> str:

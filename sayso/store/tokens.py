@@ -69,6 +69,8 @@ class Access(NamedTuple):
     engagement: str | None
     is_its_own: bool | None
     """A narrow token asked for the engagement that it is for."""
+    was_a_member: bool | None
+    """The name is that of a shared engagement which they are no longer in."""
 
 
 async def create(
@@ -106,7 +108,9 @@ async def access(db: Database, token: str, engagement: str | None = None) -> Acc
             await db.execute("UPDATE tokens SET used_at = now() WHERE id = $1", row["id"])
     seat = Seat._make(map(row.get, Seat._fields)) if row["role"] else None
     caller = replace(Identity(*row[:6]), seat=seat)
-    return Access(caller, row["engagement_id"], row["engagement"], row["is_its_own"])
+    return Access(
+        caller, row["engagement_id"], row["engagement"], row["is_its_own"], row["was_a_member"]
+    )
 
 
 async def identify(db: Database, token: str) -> Identity | None:

@@ -1,11 +1,11 @@
 """Keeps secrets from agents, in whatever they read of the record."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from sayso.handlers.reach import is_secret
 from sayso.schemas.base import Card
-from sayso.schemas.records import NO_WORDS, Assertion, Ref, Version
+from sayso.schemas.records import NO_WORDS, Assertion, Item, Ref, Version
 from sayso.schemas.unseen import visible
 from sayso.store import items
 from sayso.store.database import Database
@@ -18,12 +18,22 @@ async def secrets_among(db: Database, versions: Iterable[Ref]) -> set[Ref]:
     refs = set(versions)
     current = await items.current(db, refs)
     latest = {ref[:2]: item for ref, item in current.items()}
-    secret = {ref for ref in refs if ref[:2] in latest and is_secret(latest[ref[:2]])}
+    heirs = {place: list(_heirs(item)) for place, item in latest.items()}
+    others = await items.current(db, (ref for each in heirs.values() for ref in each))
+    guarded = {ref[:2] for ref, item in (current | others).items() if is_secret(item)}
+    guarded |= {place for place, each in heirs.items() if any(r[:2] in guarded for r in each)}
+    secret = {ref for ref in refs if ref[:2] in guarded}
     for ref, then in (await items.as_they_were(db, refs - secret - current.keys())).items():
         now = latest[ref[:2]]
         if is_secret(then) and not (now.cleared and now.content == then.content):
             secret.add(ref)
     return secret
+
+
+def _heirs(draft: Item) -> Iterator[Ref]:
+    """The notes that got, or would get, this draft's words."""
+    if first := draft.used_for or draft.replaces:
+        yield from (Ref(draft.engagement_id, first + n, 0) for n in range(draft.split_into or 1))
 
 
 def withheld(shown: Shown, secret: bool) -> Shown:

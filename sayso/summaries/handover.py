@@ -58,7 +58,13 @@ async def read(db: Database, reader: Viewer, version: int, *, whole: bool) -> Br
     rows = await db.fetch(sql("brief_notes", __package__), own, version)
     saved = [items.item_from(each, row["title"]) for each in rows]
     rules = {note.ref for note, each in zip(saved, rows, strict=True) if each["is_rule"]}
-    found = await changes.find(db, own, (made - LATELY, made), limit=SECTION_LINES)
+    if reader.joined:
+        now = await items.current(db, (note.ref for note in saved))
+        known = {ref.number for ref, item in now.items() if reader.knows_of(item)}
+        saved = [note for note in saved if note.number in known]
+    found = await changes.find(
+        db, own, (made - LATELY, made), limit=SECTION_LINES, joined=reader.joined
+    )
     changed = await items.as_they_were(db, found.refs)
     secret = await secrets_among(db, [*changed, *(n.ref for n in saved)]) if reader.agent else ()
 

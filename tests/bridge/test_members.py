@@ -140,7 +140,8 @@ async def test_nothing_private_crosses_by_any_route_socket_or_reply(product):
         await product.say(text, "orchard")
     for text in ("make 2 apply everywhere", "You can take notes everywhere", "commit 3"):
         await product.say(text, "orchard")
-    for text in ("note: The damson was a mistake", "show held", "discard 2", "where is the sloe?"):
+    mistake = "note: The damson was a mistake", "commit it", "make a brief", "undo", "show held"
+    for text in (*mistake, "discard 2", "where is the sloe?"):
         await product.say(text, turn_id=text)
     editor, reader = await join(product, "editor"), await join(product, "reader")
     agent = await editor.assistant()
@@ -160,6 +161,7 @@ async def test_nothing_private_crosses_by_any_route_socket_or_reply(product):
 
     for text in (
         *("what am I allergic to?", "what do answers mention?", "show discarded", "restore 2"),
+        *("what changed?", "did I ever say it was a mistake?"),
         *("history of 2", "show grants", "where were we?", "note: The damson was no mistake"),
     ):
         for token in (editor.token, agent):
@@ -223,6 +225,37 @@ async def test_removal_acts_at_once_on_sockets_and_agents_and_what_they_wrote_st
     await audited(product)
 
 
+async def test_someone_who_was_removed_is_told_so_and_can_come_back(product):
+    helper = await join(product, "contributor")
+    await helper.say("note: Ate lunch")
+    await product.http.delete(f"{MAIN}/members/{helper.name}")
+    late = await product.post(
+        {"turn_id": "t", "text": "note: Tea"}, helper.engagement, helper.token
+    )
+    assert (late.status_code, "no longer a member" in late.text) == (404, True)
+    await product.say("discard 2")
+    code = (await invite(product, "contributor"))["code"]
+    again = await helper.call("POST", "/v1/invites/accept", json={"code": code})
+    assert again.json()["engagement"] == helper.engagement
+    assert await outcomes(helper, "yes", "undo") == ["answered", "refused"]
+
+
+async def test_the_owners_grant_and_pronouns_are_not_a_members(product):
+    for text in ("You can take notes without asking", "commit it", "I am diabetic", "commit it"):
+        await product.say(text)
+    helper = await join(product, "contributor")
+    asked = await helper.say("My hearing is on Friday. What is the warfarin dose?")
+    assert asked["written"] == []
+    told = (await helper.say("diabetic", form="query"))["companion_message"]
+    assert f"about {product.operator}" in told
+    await product.say("note: The owner's own draft")
+    await outcomes(helper, "note: Ate lunch", "discard all")
+    assert [note["state"] for note in (await product.memory()).values()][3:] == [
+        "held",
+        "discarded",
+    ]
+
+
 async def test_a_link_and_a_browser_are_enough_and_they_can_sign_in_again(product):
     invitation, name = await invite(product, "reader"), f"carer-{uuid.uuid4().hex[:8]}"
     assert invitation["exposes"]["saved"] == 1
@@ -244,7 +277,9 @@ async def test_a_link_and_a_browser_are_enough_and_they_can_sign_in_again(produc
         assert (await second.post("/v1/invites/accept", json=again)).status_code == 404
         wrong = credentials | {"passphrase": "pear lantern"}
         assert (await second.post("/v1/sign-in", json=wrong)).status_code == 401
-        (await second.post("/v1/sign-in", json=credentials)).raise_for_status()
+        (
+            await second.post("/v1/sign-in", json=credentials | {"name": name.upper()})
+        ).raise_for_status()
         for each in (first, second):
             notes = await each.get(f"/v1/engagements/{joined['engagement']}/assertions")
             assert "Warfarin" in notes.text

@@ -171,3 +171,14 @@ async def test_emoji_flags_and_the_joiners_of_real_scripts_stay(product):
     assert reply["written"][0]["content"] == text
     response = await product.http.get(f"{MAIN}/assertions/2", headers=bearer(product.agent_token))
     assert response.json()["content"] == text
+
+
+async def test_a_secret_marked_by_hand_stays_one_through_a_replacement(product):
+    for text in ("note: The safe word is known as godwit", "commit 1"):
+        await product.say(text)
+    await act(product, "secret_assertion", 1, on=True)
+    for text in ("note: The safe word is known as avocet74x", "replace 1 with 2", "yes"):
+        await product.say(text)
+    assert (await product.memory())[1]["content"].endswith("avocet74x")
+    for path in ("assertions", "history", "context"):
+        assert leaked(await product.read(f"{MAIN}/{path}", product.agent_token)) == [], path

@@ -134,8 +134,10 @@ CREATE TABLE invites (
     engagement_id bigint NOT NULL,
     role          text NOT NULL,
     expires_at    timestamptz NOT NULL,
-    used_by       text
+    used_by       text,
+    called        text -- the name that the engagement got for them
 );
+CREATE INDEX invites_used ON invites (used_by);
 
 -- When each person last looked at what changed.
 CREATE TABLE looks (
