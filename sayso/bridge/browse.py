@@ -12,6 +12,7 @@ from sayso.bridge.context import (
     EngagementId,
     Person,
     ReadableId,
+    Reader,
     Refusal,
     Viewing,
 )
@@ -63,9 +64,9 @@ async def grants(visit: CheckedVisit, viewer: Viewing, context: Context) -> Gran
 
 
 @router.get("/{name}/topics")
-async def topics(context: Context, engagement_id: ReadableId) -> Topics:
+async def topics(context: Context, reader: Reader, engagement_id: ReadableId) -> Topics:
     """In order, each with how many saved notes it has."""
-    rows = await context.pool.fetch(sql("topics"), engagement_id)
+    rows = await context.pool.fetch(sql("topics"), engagement_id, bool(reader.agent))
     return Topics(topics=[TopicCount(**row) for row in rows])
 
 

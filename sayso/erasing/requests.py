@@ -17,7 +17,7 @@ from sayso.logs import describe
 from sayso.schemas.base import Frozen
 from sayso.schemas.replies import Reply
 from sayso.schemas.turns import Turn
-from sayso.store import replies
+from sayso.store import members, replies
 from sayso.store.database import Connection, Pool, is_outage, one_moment, try_writing
 from sayso.store.items import item_from
 from sayso.store.sql import sql
@@ -135,8 +135,10 @@ async def erase_operator(pool: Pool, send: Send, operator: str, *, dry_run: bool
     aims = [Aim(row["id"], member=row["member"]) for row in rows]
     if dry_run:
         return [await reach(pool, aim) for aim in aims]
-    for row in (row for row in rows if row["seated"]):
-        await _command(pool, send, row["id"], "erasing", {"verb": "set_member", "member": operator})
+    for row in rows:  # they leave others' engagements, and others leave theirs
+        seated = (seat["operator"] for seat in await members.of(pool, row["id"]))
+        for name in (name for name in seated if row["member"] in (None, name)):
+            await _command(pool, send, row["id"], "erasing", {"verb": "set_member", "member": name})
     erased = [await erase(pool, send, aim) for aim in aims]
     await pool.execute(query("forget_operator"), operator, _as_sender(operator))
     return erased

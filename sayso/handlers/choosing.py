@@ -60,8 +60,10 @@ def choose(
         reason: Reason | None
         if item.state not in states:
             reason = ALREADY[item.state]
-        elif not (target.versions or _is_seen(state, item)):
+        elif not (target.versions or _is_seen(state, item, target.kind)):
             reason = "arrived_unseen" if item.version == 1 else "changed_unseen"
+        elif item.everywhere and state.speaker.member and state.speaker.decides:
+            reason = "as_editor"
         elif item.number in unsettled:
             reason = "unsettled"
         else:
@@ -99,8 +101,12 @@ def _means_nothing(state: State, target: Target) -> bool:
     return far_off and bool(state.words) and not state.earlier
 
 
-def _is_seen(state: State, item: Item) -> bool:
-    return item.client == state.speaker.client or state.speaker.has_seen(item.seq)
+def _is_seen(state: State, item: Item, named_by: str) -> bool:
+    speaker = state.speaker
+    if named_by in ("all", "rest") and speaker.seen_seq is None and state.focus.seq:
+        # Such a client is taken to have seen everything, but not another person's latest drafts.
+        return item.changed_by == speaker.member or item.seq <= state.focus.seq
+    return item.client == speaker.client or speaker.has_seen(item.seq)
 
 
 def _unsettled(state: State) -> set[int]:

@@ -84,7 +84,7 @@ def topics(event: r.TopicsListed, result: r.Result) -> Words:
 
 
 def changes(event: r.ChangesListed, result: r.Result) -> Words:
-    yield "What changed in your saved notes:" if event.changes else "Nothing saved changed then."
+    yield "What changed in the saved notes:" if event.changes else "Nothing saved changed then."
     for change in event.changes:
         note, when = change.note, f"{change.kind} {day(change.at, result)}"
         if change.by or result.member:

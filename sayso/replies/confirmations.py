@@ -22,11 +22,11 @@ def held(event: r.Held, result: r.Result) -> Words:
     )
     claim = TextPart(text=f"Held {number}."), NotesPart(role="written", numbers=(number,))
     if card.grant:
-        agent = card.proposed_by
+        agent, owner = card.proposed_by, "the owner" if result.member else "the operator"
         reading = f"{agent} is asking for" if agent else "you are offering"
         yield f"Held {number}: I think {reading} standing authority to {terms(card.grant)}."
         yield (
-            f"This grant is only held. {'If the operator says' if agent else 'If you say'}"
+            f"This grant is only held. {f'If {owner} says' if agent else 'If you say'}"
             f" “commit {number}”, it will stand; otherwise nothing happens."
         )
         yield Drawn((), claim[1:])
@@ -97,7 +97,8 @@ def imported(event: r.Imported, result: r.Result) -> Words:
         yield f"Nothing new to hold: {known}"
         return
     span = f"{event.first} to {event.first + event.held - 1}" if event.held > 1 else event.first
-    yield f"Held {span}. Nothing is saved until you commit it. {known * bool(event.known)}".strip()
+    until = "it is committed" if result.member else "you commit it"
+    yield f"Held {span}. Nothing is saved until {until}. {known * bool(event.known)}".strip()
     yield from _credentials(event.secret)
 
 

@@ -47,7 +47,8 @@ async def load_rare(db: Connection, state: State, need: Needs) -> None:
     if need.members:
         state.members = {row["operator"]: row["role"] for row in await members.of(db, own)}
     if need.topics:
-        state.topics = tuple(TopicCount(**row) for row in await db.fetch(sql("topics"), own))
+        rows = await db.fetch(sql("topics"), own, state.speaker.kind == "agent")
+        state.topics = tuple(TopicCount(**row) for row in rows)
     if need.filed_under:
         rows = await db.fetch(sql("filed_under"), own, need.filed_under, ITEMS_WRITTEN + 1)
         state.items |= {row["number"]: item_from(row, state.name) for row in rows}

@@ -123,6 +123,26 @@ async def test_of_two_who_decide_at_once_one_wins_and_the_other_is_told_who(prod
     assert len((await product.memory())[2]["versions"]) == 2
 
 
+async def test_all_takes_only_what_that_person_has_seen(product):
+    helper = await join(product, "contributor")
+    await product.say("note: Ring the surgery")
+    await helper.say("note: Ate lunch")
+    assert "3 arrived since" in (await product.say("commit all"))["companion_message"]
+    assert [note["state"] for note in (await product.memory()).values()][1:] == [
+        "committed",
+        "held",
+    ]
+
+
+async def test_erasing_the_owner_takes_the_members_out(product):
+    editor = await join(product, "editor")
+    admin = bearer(await tokens.create(product.pool, "", purpose="admin"))
+    (
+        await product.http.delete(f"/v1/operators/{product.operator}", headers=admin)
+    ).raise_for_status()
+    assert (await editor.call("GET", "/v1/engagements")).json()["engagements"] == []
+
+
 async def test_questions_and_undo_belong_to_each_person(product):
     editor = await join(product, "editor")
     await editor.say("change 1 to 4 mg")

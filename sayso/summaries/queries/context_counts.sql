@@ -1,6 +1,6 @@
 -- How many notes hold on the day $3, by topic, less the numbers $4. The largest topics first.
 SELECT topic, count(*) AS notes
-FROM (SELECT topic, until FROM items
+FROM (SELECT CASE WHEN NOT secret THEN topic END AS topic, until FROM items
       WHERE engagement_id = $1 AND state = 'committed' AND kind = 'note'
         AND number <> ALL($4::integer[])
       UNION ALL
