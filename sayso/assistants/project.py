@@ -17,6 +17,7 @@ from filelock import FileLock
 
 from sayso.assistants import earlier
 from sayso.errors import SaysoError
+from sayso.replacing import replacing
 from sayso.schemas import limits
 
 
@@ -83,10 +84,8 @@ class Project:
         state = self.state
         state.mkdir(mode=0o700, exist_ok=True)
         (state / ".gitignore").write_text("*\n")
-        draft = state / f".{name}"
-        draft.touch(0o600)
-        draft.write_text(text, encoding="utf-8")
-        draft.replace(state / name)
+        with replacing(state / name) as file:
+            file.write(text.encode())
 
     def recorded(self) -> str | None:
         if self.git_dir and (name := self.git("config", "--local", "--get", "sayso.engagement")):

@@ -1,7 +1,6 @@
-"""Chain heads, kept elsewhere. A record cut short or rewritten whole agrees with itself, but no
-longer has them."""
+"""Each chain's last hash, saved outside the database. A record that was truncated or wholly
+rewritten passes every other check, but no longer contains these hashes."""
 
-import os
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -12,6 +11,7 @@ from pydantic import Field, ValidationError
 from sayso.audit.faults import Fault, Faults
 from sayso.audit.snapshot import query
 from sayso.errors import SaysoError
+from sayso.replacing import replacing
 from sayso.schemas.base import Frozen, Seq
 from sayso.schemas.intents import Number
 from sayso.schemas.turns import Name
@@ -56,13 +56,8 @@ def read_heads(path: Path) -> Iterator[Head]:
 def write_heads(path: Path, heads: Iterable[Head]) -> None:
     """A file is replaced whole or not at all, since it may be the only copy of the old heads."""
     try:
-        in_place = path.exists() and not path.is_file()  # a pipe or a device
-        target = path if in_place else path.resolve()
-        draft = target if in_place else target.with_name(f".{target.name}.{os.getpid()}")
-        with draft.open("w", encoding="utf-8") as file:
-            file.writelines(head.model_dump_json() + "\n" for head in heads)
-        if not in_place:
-            draft.replace(target)
+        with replacing(path, mode=0o666) as file:
+            file.writelines(head.model_dump_json().encode() + b"\n" for head in heads)
     except OSError as error:
         raise SaysoError(f"{path}: {error.strerror}") from None
 

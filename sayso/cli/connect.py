@@ -15,13 +15,13 @@ from sayso.assistants.configs import Setup, server_entry
 from sayso.assistants.project import Connection, Project, is_claimed
 from sayso.cli.connection import add_connection
 from sayso.cli.plain_text import inert
-from sayso.cli.replacing import replacing
 from sayso.client import Client, SaysoError
 from sayso.client.assisting import ASK_HERE, notes_are_allowed, notes_in
 from sayso.client.contact import Locator
 from sayso.client.local_server import ensure_running
 from sayso.client.lock import owner_token, read_passphrase
 from sayso.client.names import engagement_path, same_name
+from sayso.replacing import replacing
 
 DESKTOP = "claude-desktop"
 HAVE_HOOKS = ("claude-code", "cursor", "codex")

@@ -12,6 +12,7 @@ from redis import RedisError
 
 from sayso.errors import SaysoError
 from sayso.paths import contact_file
+from sayso.replacing import replacing
 from sayso.servers.servers import demand_password
 from sayso.servers.serving import unwritable
 from sayso.settings import Settings
@@ -89,16 +90,13 @@ class _Contact:
             if locked:
                 await demand_password(settings)
             contact = {"url": self._url, "token": self.token or None, "pid": os.getpid()}
-            _write_private(self._token_file, self.token)
-            _write_private(contact_file(settings.data_dir), json.dumps(contact))
+            try:
+                for path, text in (
+                    (self._token_file, self.token),
+                    (contact_file(settings.data_dir), json.dumps(contact)),
+                ):
+                    with replacing(path) as file:
+                        file.write(text.encode())
+            except OSError as error:
+                raise unwritable(settings.data_dir, error) from None
             self._written = self.token
-
-
-def _write_private(path: Path, text: str) -> None:
-    draft = path.with_suffix(f".{os.getpid()}")
-    try:
-        draft.touch(mode=0o600)
-        draft.write_text(text, encoding="utf-8")
-        draft.replace(path)
-    except OSError as error:
-        raise unwritable(path.parent, error) from None
