@@ -17,7 +17,7 @@ from sayso.audit.verify import verify
 from sayso.cli import audit_reports as show
 from sayso.cli.audit_output import ProgressLine, print_json
 from sayso.cli.audit_trace import show_trace
-from sayso.cli.options import add_data_dir, settings_from
+from sayso.cli.options import add_data_dir, settings_from, whole_number
 from sayso.cli.stoppable import run_stoppable
 from sayso.errors import SaysoError
 from sayso.outbox.streams import Streams
@@ -33,9 +33,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--write-heads", type=Path, metavar="FILE", help="write the heads, if all is well")
 
     replaying = actions.add_parser("replay", help="run the record again, and compare")
-    add = replaying.add_argument
-    add("--from-seq", type=_seq, metavar="N", help="report from this turn on")
-    add("--to-seq", type=_seq, metavar="N", help="stop after this turn")
+    add, seq = replaying.add_argument, whole_number(0, 10**18 - 1, "a turn's seq, such as 12")
+    add("--from-seq", type=seq, metavar="N", help="report from this turn on")
+    add("--to-seq", type=seq, metavar="N", help="stop after this turn")
     add("--since", type=_moment, metavar="TIME", help="report on turns received from then on")
     add("--until", type=_moment, metavar="TIME", help="stop after the turns received by then")
     add("--as-of", type=_moment, metavar="TIME", help="stop at that moment, and show memory")
@@ -64,12 +64,6 @@ async def _with_servers(args: argparse.Namespace) -> bool:
     # No migration, unlike other commands: an audit may run under a role that can only read.
     async with reach_servers(settings) as urls:
         return bool(await args.work(args, settings, urls))
-
-
-def _seq(text: str) -> int:
-    if not (text.isascii() and text.isdigit() and len(text) < 19):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a turn's seq, such as 12")
-    return int(text)
 
 
 def _moment(text: str) -> datetime:

@@ -6,12 +6,11 @@ import sys
 import time
 from contextlib import AsyncExitStack, aclosing
 from dataclasses import dataclass
-
-from pydantic import TypeAdapter, ValidationError
+from typing import Any
 
 from sayso.cli import history
 from sayso.cli.audit_output import counted, say
-from sayso.cli.options import add_data_dir, settings_from
+from sayso.cli.options import add_data_dir, settings_from, valid_name, whole_number
 from sayso.cli.stoppable import run_stoppable
 from sayso.erasing import compacting, requests
 from sayso.erasing.queries import query
@@ -22,8 +21,7 @@ from sayso.outbox.streams import Streams, message
 from sayso.replies.erasing import LEFT
 from sayso.runtime import WORKER_ROLES, running
 from sayso.schemas import limits
-from sayso.schemas.problems import explain
-from sayso.schemas.turns import Name, Submission, Turn
+from sayso.schemas.turns import Submission, Turn
 from sayso.servers.servers import ServerUrls, reach_servers
 from sayso.settings import Settings
 from sayso.store.database import Pool, open_pool
@@ -34,21 +32,23 @@ _SEQ = "SELECT seq FROM turns WHERE turn_id = $1 AND engagement_id = engagement_
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    number = whole_number(0, limits.LARGEST_NUMBER, "a number such as 12")
+    name: dict[str, Any] = {"type": valid_name, "metavar": "NAME"}
     kinds = parser.add_subparsers(metavar="WHAT", required=True, dest="what")
     note = kinds.add_parser("note", help="every version of a note, wherever it was quoted")
-    note.add_argument("number", type=_number, metavar="NUMBER")
+    note.add_argument("number", type=number, metavar="NUMBER")
     turn = kinds.add_parser("turn", help="what one turn said")
-    turn.add_argument("turn", type=_number, metavar="SEQ")
+    turn.add_argument("turn", type=number, metavar="SEQ")
     whole = kinds.add_parser("engagement", help="every item and turn of an engagement")
-    whole.add_argument("engagement", type=_name, metavar="NAME")
+    whole.add_argument("engagement", **name)
     operator = kinds.add_parser("operator", help="all of an operator's engagements and tokens")
-    operator.add_argument("operator", type=_name, metavar="NAME")
+    operator.add_argument("operator", **name)
     for kind in (note, turn, whole, operator):
         add = kind.add_argument
         if kind in (note, turn):
-            add("--engagement", type=_name, default="main", metavar="NAME", help="default: main")
+            add("--engagement", default="main", help="default: main", **name)
         if kind is not operator:
-            add("--operator", type=_name, metavar="NAME", help="default: SAYSO_OPERATOR")
+            add("--operator", help="default: SAYSO_OPERATOR", **name)
         add("--dry-run", action="store_true", help="say what would be erased, and erase nothing")
         add("--yes", action="store_true", help="do not ask first")
         add_data_dir(kind)
@@ -65,22 +65,6 @@ def run(args: argparse.Namespace) -> int:
             raise SaysoError("nothing was erased")
     run_stoppable(_erase(args, dry_run=args.dry_run))
     return 0
-
-
-def _number(text: str) -> int:
-    if (
-        not (text.isascii() and text.isdigit() and len(text) < 11)
-        or int(text) > limits.LARGEST_NUMBER
-    ):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a number such as 12")
-    return int(text)
-
-
-def _name(text: str) -> str:
-    try:
-        return TypeAdapter[str](Name).validate_python(text)
-    except ValidationError as error:
-        raise argparse.ArgumentTypeError(explain(error)) from None
 
 
 async def _erase(args: argparse.Namespace, *, dry_run: bool) -> None:

@@ -7,6 +7,7 @@ import shlex
 import sys
 
 from sayso.cli.connection import add_connection, client_from
+from sayso.cli.options import whole_number
 from sayso.cli.plain_text import one_line
 from sayso.client import Client, SaysoError
 from sayso.client.contact import Locator
@@ -41,7 +42,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         made[name].set_defaults(work=work)
         add_connection(made[name])
     made["invite"].add_argument("--role", choices=ROLES, required=True)
-    made["invite"].add_argument("--days", type=_days, default=7, help="until it expires (7)")
+    days = whole_number(1, 90, "1 to 90 days")
+    made["invite"].add_argument("--days", type=days, default=7, help="until it expires (7)")
     made["invite"].add_argument("--yes", action="store_true", help="do not ask first")
     for name in ("role", "remove", "sign-in"):
         made[name].add_argument("name", metavar="NAME")
@@ -57,12 +59,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     asyncio.run(args.work(args))
     return 0
-
-
-def _days(text: str) -> int:
-    if not (text.isdecimal() and 1 <= int(text) <= 90):
-        raise argparse.ArgumentTypeError("give 1 to 90 days")
-    return int(text)
 
 
 async def _list(args: argparse.Namespace) -> None:

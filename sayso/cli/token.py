@@ -3,14 +3,11 @@
 import argparse
 
 from asyncpg import Record
-from pydantic import TypeAdapter, ValidationError
 
 from sayso.cli.database import database
-from sayso.cli.options import add_data_dir, settings_from
+from sayso.cli.options import add_data_dir, settings_from, valid_name
 from sayso.cli.stoppable import run_stoppable
 from sayso.errors import SaysoError
-from sayso.schemas.problems import explain
-from sayso.schemas.turns import Name
 from sayso.store import tokens
 
 
@@ -18,13 +15,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(metavar="ACTION", required=True)
     create = actions.add_parser("create", help="print a new token; it is not shown again")
     whose = create.add_mutually_exclusive_group(required=True)
-    whose.add_argument("operator", type=_name, nargs="?", metavar="OPERATOR")
+    whose.add_argument("operator", type=valid_name, nargs="?", metavar="OPERATOR")
     whose.add_argument(
         "--admin", action="store_true", help="makes tokens and links, and erases operators"
     )
-    create.add_argument("--agent", type=_name, metavar="NAME", help="a token for a program")
+    create.add_argument("--agent", type=valid_name, metavar="NAME", help="a token for a program")
     create.add_argument(
-        "--only", type=_name, metavar="ENGAGEMENT", help="narrow an agent's token to one engagement"
+        "--only", type=valid_name, metavar="ENGAGEMENT", help="narrow an agent's token to this one"
     )
     listing = actions.add_parser("list", help="list the tokens by id")
     revoke = actions.add_parser("revoke", help="end a token, and close its sockets")
@@ -37,13 +34,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     run_stoppable(args.work(args))
     return 0
-
-
-def _name(text: str) -> str:
-    try:
-        return TypeAdapter[str](Name).validate_python(text)
-    except ValidationError as error:
-        raise argparse.ArgumentTypeError(explain(error)) from None
 
 
 async def _create(args: argparse.Namespace) -> None:
