@@ -46,7 +46,7 @@ class AgentClients:
         locator = Locator(connection.url, connection.token, Path(connection.data_dir))
         return cls(connection.agent, None, locator, starts_server=starts_server)
 
-    async def __call__(self, _request: object = None) -> Client:
+    async def __call__(self) -> Client:
         if starting := self.start_server():
             try:
                 await asyncio.wait_for(asyncio.shield(starting), PATIENCE)

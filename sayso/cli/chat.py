@@ -13,8 +13,10 @@ from sayso.cli.connection import add_connection, client_from
 from sayso.cli.display import show_news, show_reply, show_tray
 from sayso.cli.plain_text import one_line
 from sayso.client import Client, Locked, OtherRecord, Rejected, Reply, SaysoError, Unreachable
+from sayso.client.assisting import items_in
 from sayso.client.feed import Feed
-from sayso.client.tray import first_held
+from sayso.client.models import Card
+from sayso.schemas import limits
 
 LEAVING = ("exit", "quit", "/exit", "/quit")
 FEED_WAIT_SECONDS = 3
@@ -66,7 +68,12 @@ async def _chat(args: argparse.Namespace) -> int:
 async def _greet(client: Client) -> None:
     """Shows the tray, since `seen_seq` will say that all that came before has been seen."""
     print(f'Sayso, engagement "{client.engagement}". Say "help" for ideas; Ctrl-D leaves.')
-    held, more = await first_held(client)
+    held: list[Card] = []
+    more = False
+    async for card in items_in(client, state="held"):
+        if more := len(held) == limits.TRAY_SHOWN:
+            break
+        held.append(card)
     if held:
         show_tray(held)
     if more:

@@ -1,15 +1,13 @@
 """The options of the subcommands that talk to a running server."""
 
 import argparse
-import os
 from pathlib import Path
 from typing import cast
 
 from sayso.assistants.project import Project
 from sayso.cli.options import add_data_dir
 from sayso.client import Client, SaysoError
-from sayso.client.contact import Locator
-from sayso.paths import default_data_dir
+from sayso.client.contact import Locator, data_folder
 
 
 def add_connection(parser: argparse.ArgumentParser, unless_named: str | None = None) -> None:
@@ -34,10 +32,6 @@ def engagement_from(args: argparse.Namespace) -> str | None:
         except OSError as error:
             raise SaysoError(f"{error.filename}: {error.strerror}") from None
     return cast("str | None", args.engagement)
-
-
-def data_folder(given: Path | None) -> Path:
-    return Path(given or os.environ.get("SAYSO_DATA_DIR") or default_data_dir()).absolute()
 
 
 def add_agent(parser: argparse.ArgumentParser, default: str | None) -> None:

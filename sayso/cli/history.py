@@ -4,13 +4,13 @@ import argparse
 from contextlib import suppress
 from pathlib import Path
 
-from sayso.client.contact import Locator
+from sayso.client.contact import data_folder
 
 NONE_ERASED = "0"
 
 
 def history_file(args: argparse.Namespace) -> Path:
-    return Locator(None, None, args.data_dir).data_dir / "chat-history"
+    return data_folder(args.data_dir) / "chat-history"
 
 
 def forget(file: Path) -> None:

@@ -31,9 +31,7 @@ class Locator:
         url = url or os.environ.get("SAYSO_URL")
         self.url = _checked_url(url) if url else None
         self.token = (token or os.environ.get("SAYSO_TOKEN", "")).strip()
-        self.data_dir = Path(
-            data_dir or os.environ.get("SAYSO_DATA_DIR") or paths.default_data_dir()
-        ).absolute()
+        self.data_dir = data_folder(data_dir)
         # The local server's token is never shown to another server.
         if self.url and not self.token:
             raise SaysoError("a server's URL needs a token too: set SAYSO_TOKEN")
@@ -109,6 +107,10 @@ class Locator:
             return host != "localhost" and not host.endswith(".localhost")
         address = getattr(address, "ipv4_mapped", None) or address
         return not (address.is_loopback or address.is_unspecified)
+
+
+def data_folder(given: Path | None) -> Path:
+    return Path(given or os.environ.get("SAYSO_DATA_DIR") or paths.default_data_dir()).absolute()
 
 
 def _checked_url(url: str) -> str:

@@ -14,8 +14,12 @@ def engagement_path(name: str) -> str:
         raise SaysoError(
             f"an engagement's name has 1 to {limits.NAME_CHARS} printable characters and no slash"
         )
-    # Unescaped, the names "." and ".." would be read as steps in the path.
-    return "/v1/engagements/" + quote(name, safe="").replace(".", "%2E")
+    return f"/v1/engagements/{segment(name)}"
+
+
+def segment(name: str) -> str:
+    """Unescaped, the names "." and ".." would be read as steps in the path."""
+    return quote(name, safe="").replace(".", "%2E")
 
 
 def same_name(one: str, other: str) -> bool:

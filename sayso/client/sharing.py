@@ -2,36 +2,37 @@
 
 from abc import ABC, abstractmethod
 from typing import Any
-from urllib.parse import parse_qs, quote
+from urllib.parse import parse_qs
 
 from sayso.client.models import Invitation, Invite, Members
-from sayso.client.names import engagement_path
+from sayso.client.names import segment
 from sayso.errors import SaysoError
 
 
 class Sharing(ABC):
     engagement: str
+    _path: str
 
     @abstractmethod
     async def request(self, method: str, path: str, *, json: Any = None) -> Any: ...
 
     async def members(self) -> Members:
         """The owner first, and what a new member could read."""
-        return Members.read(await self.request("GET", self._members))
+        return Members.read(await self.request("GET", f"{self._path}/members"))
 
     async def invite(self, role: str, *, expires_in: int | None = None) -> Invite:
         """A link that lets one person in, within a week or `expires_in` seconds."""
         wanted = {"role": role} | ({} if expires_in is None else {"expires_in": expires_in})
-        return Invite.read(await self.request("POST", self._invites, json=wanted))
+        return Invite.read(await self.request("POST", f"{self._path}/invites", json=wanted))
 
     async def withdraw_invites(self) -> None:
-        await self.request("DELETE", self._invites)
+        await self.request("DELETE", f"{self._path}/invites")
 
     async def set_role(self, member: str, role: str) -> None:
-        await self.request("PATCH", self._member(member), json={"role": role})
+        await self.request("PATCH", f"{self._path}/members/{segment(member)}", json={"role": role})
 
     async def remove_member(self, member: str) -> None:
-        await self.request("DELETE", self._member(member))
+        await self.request("DELETE", f"{self._path}/members/{segment(member)}")
 
     async def leave(self) -> None:
         me = (await self.request("GET", "/v1/me"))["operator"]
@@ -47,20 +48,9 @@ class Sharing(ABC):
     async def join(
         self, link: str, *, name: str | None = None, passphrase: str | None = None
     ) -> str:
-        """As the token's holder, or as a new person. Gives their own name for the engagement."""
+        """As the token's holder, or as a new person. Returns the name that they reach it by."""
         body = {"code": _code(link), "name": name, "passphrase": passphrase}
         return str((await self.request("POST", "/v1/invites/accept", json=body))["engagement"])
-
-    @property
-    def _invites(self) -> str:
-        return f"{engagement_path(self.engagement)}/invites"
-
-    @property
-    def _members(self) -> str:
-        return f"{engagement_path(self.engagement)}/members"
-
-    def _member(self, name: str) -> str:
-        return f"{self._members}/{quote(name, safe='').replace('.', '%2E')}"
 
 
 def _code(link: str) -> str:
