@@ -10,7 +10,7 @@ from sayso.schemas.base import Capability, Role
 from sayso.schemas.records import Item
 from sayso.store.rows import TurnRow
 
-# Undo can take a note from any state to any other, but authority never comes back.
+# Undo can take a note from any state to any other, but a revoked grant stays revoked.
 _OF_A_GRANT = {
     "held": {"held", "committed", "discarded", "erased"},
     "committed": {"retracted", "erased"},

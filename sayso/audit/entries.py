@@ -24,7 +24,7 @@ from sayso.store.rows import TurnRow
 PAGE = 500
 
 TRIM_MARGIN = timedelta(seconds=10)
-"""An entry this near a trimmed stream's start may have had a twin just before it."""
+"""An entry this near a trimmed stream's start may repeat one that was trimmed away."""
 
 Model = TypeVar("Model", bound=BaseModel)
 

@@ -1,4 +1,4 @@
-"""Holds what a turn claims against the rows that it wrote, both ways."""
+"""Checks that each claim of a turn has its row, and that each row is claimed."""
 
 import re
 from collections import Counter

@@ -1,4 +1,4 @@
-"""The recorded steps of a group of engagements, dealt out in rounds of one step from each."""
+"""Reads the recorded steps of a group of engagements. A round replays one step of each."""
 
 from collections import deque
 from collections.abc import Sequence
@@ -48,7 +48,7 @@ class Lane:
 
     engagement: Record
     withdrawals: list[VersionRow] = field(default_factory=list)
-    """Versions of its grants that other engagements wrote, until they are carried to scratch."""
+    """Versions of its grants that other engagements wrote, until they are copied to scratch."""
     waiting: deque[Recorded] = field(default_factory=deque)
     read_to: int = 0
     exhausted: bool = False
@@ -61,7 +61,7 @@ class Lane:
     last_brief: int = 0
     held_notes: set[int] = field(default_factory=set)
     unsure: dict[str, Excuse] = field(default_factory=dict)
-    """The clients whose view the record does not give whole."""
+    """The clients whose focus cannot be fully rebuilt from the record, and why."""
     diverged: bool = False
 
     def stop(self) -> None:

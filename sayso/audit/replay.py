@@ -54,7 +54,7 @@ async def replay(
     reclassifier: Reclassifier | None = None,
     progress: Progress = no_progress,
 ) -> Replay:
-    """With `as_of`, steps decided later are left out. `on_memory` gets what scratch then holds."""
+    """With `as_of`, steps decided later are left out. `on_memory` gets the items as replayed."""
     tally, engagements = Tally(), 0
     async with snapshot(url, temporary=query("create_entries")) as record:
         await selection.require(record)
@@ -113,7 +113,7 @@ async def _show_memory(
     left = (version for lane in lanes for version in lane.withdrawals)
     due = [version for version in left if as_of is None or version.created_at <= as_of]
     await scratch.execute(query("scratch_withdrawals"), due)
-    # A slow reader of the output is no paused worker.
+    # The transaction may sit idle while the output is read slowly, and must not time out.
     await scratch.execute("SET idle_in_transaction_session_timeout = 0")
     async with scratch.transaction():
         async for row in scratch.cursor(query("scratch_memory"), prefetch=500):

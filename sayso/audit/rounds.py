@@ -1,4 +1,4 @@
-"""Runs recorded steps through the real shell's parts, against scratch tables."""
+"""Runs recorded steps again, with the workers' own loading and deciding, on scratch tables."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -90,7 +90,7 @@ class Rounds:
             if not format_1.is_bare(row):
                 intent = words.read(Intent, row.intent)
                 focus = words.read(Focus, row.focus or "null")
-                # A later step runs what the replay of the one before left, whatever is recorded.
+                # A later step takes its commands from the replayed step before it, not the record.
                 dispatch = lane.follow_on or Dispatch(
                     engagement_id=row.engagement_id, seq=row.seq, step=row.step, intent=intent
                 )
@@ -136,7 +136,7 @@ class Rounds:
             await self.scratch.execute(query("scratch_withdrawals"), withdrawals)
 
     async def _load(self, plays: Sequence[_Play], items: Mapping[Ref, Item]) -> dict[int, Job]:
-        """As the shell does, with the record in place of the clock, search and the libraries."""
+        """As a worker does, but the time, search results and marks come from the record."""
         by_id = {play.dispatch.engagement_id: play for play in plays if play.dispatch}
         if not by_id:
             return {}
@@ -153,7 +153,7 @@ class Rounds:
         if self.reclassifier:
             shown = (job for job in jobs if by_id[job.state.engagement_id].reported)
             intact = [job for job in shown if not by_id[job.state.engagement_id].lost_words]
-            await self.reclassifier.look(self.scratch, intact)
+            await self.reclassifier(self.scratch, intact)
         return {job.state.engagement_id: job for job in jobs}
 
     def _check(self, play: _Play, job: Job | None) -> Mismatch | None:

@@ -1,6 +1,5 @@
 """One consistent, read-only view of the record, read a page at a time."""
 
-from collections import deque
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from operator import itemgetter
@@ -64,26 +63,24 @@ async def snapshot(url: str, *, temporary: str | None = None) -> AsyncIterator[C
 
 
 class SortedRows:
-    """A sorted query, read in step with others. A row that nobody asks for is a stray."""
+    """A sorted query, merged with others. `stray` gets the key of each row that is passed over."""
 
     def __init__(
         self, db: Connection, name: str, key: Sequence[str], page: int, stray: Callable[[Any], None]
     ) -> None:
-        self._opening = db.cursor(query(name))
-        self._cursor: asyncpg.cursor.Cursor[Record] | None = None
+        self._rows = aiter(db.cursor(query(name), prefetch=page))
         self._key = itemgetter(*key)
-        self._page = page
         self._stray = stray
-        self._rows: deque[Record] = deque()
-        self._ended = False
+        self._ahead: Record | None = None
 
     async def next(self, *prefix: float) -> Record | None:
-        """The next row whose key starts so. Prefixes must be asked for in order."""
-        while self._rows or (not self._ended and await self._fill()):
-            key = self._key(self._rows[0])
+        """The next row whose key starts with `prefix`. Prefixes must be asked for in order."""
+        while row := self._ahead or await anext(self._rows, None):
+            key = self._key(row)
             if key[: len(prefix)] > prefix:
+                self._ahead = row
                 break
-            row = self._rows.popleft()
+            self._ahead = None
             if key[: len(prefix)] == prefix:
                 return row
             self._stray(key)
@@ -97,9 +94,3 @@ class SortedRows:
 
     async def drain(self) -> None:
         await self.next(float("inf"))
-
-    async def _fill(self) -> bool:
-        self._cursor = self._cursor or await self._opening
-        self._rows.extend(await self._cursor.fetch(self._page))
-        self._ended = len(self._rows) < self._page
-        return bool(self._rows)

@@ -1,4 +1,4 @@
-"""`verify`: is the record whole, and true to itself?"""
+"""`verify`: is the record complete and consistent?"""
 
 from collections.abc import Callable, Iterable
 

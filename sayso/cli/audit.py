@@ -15,7 +15,7 @@ from sayso.audit.spool import Spool
 from sayso.audit.trace import trace
 from sayso.audit.verify import verify
 from sayso.cli import audit_reports as show
-from sayso.cli.audit_output import ProgressLine, print_json
+from sayso.cli.audit_output import print_json, progress_line
 from sayso.cli.audit_trace import show_trace
 from sayso.cli.options import add_data_dir, settings_from, whole_number
 from sayso.cli.stoppable import run_stoppable
@@ -85,7 +85,7 @@ def _text(text: str) -> str:
 async def _verify(args: argparse.Namespace, settings: Settings, urls: ServerUrls) -> bool:
     kept = read_heads(args.heads) if args.heads else ()
     with Spool(Head) as heads:
-        with ProgressLine("Verified") as progress:
+        with progress_line("Verified") as progress:
             found = await verify(urls.database, kept=kept, on_head=heads.append, progress=progress)
         if args.heads and not found.checked.kept_heads:
             print(f"sayso: {args.heads} holds no heads, so none was checked", file=sys.stderr)
@@ -116,7 +116,7 @@ async def _replay(args: argparse.Namespace, settings: Settings, urls: ServerUrls
         reclassifier = None
         if args.reclassify:
             reclassifier = await stack.enter_async_context(reclassifying(settings, rerouted.append))
-        with ProgressLine("Replayed") as progress:
+        with progress_line("Replayed") as progress:
             found = await replay(
                 urls.database,
                 redis,
@@ -153,7 +153,7 @@ async def _trace(args: argparse.Namespace, settings: Settings, urls: ServerUrls)
 async def _grants(args: argparse.Namespace, settings: Settings, urls: ServerUrls) -> bool:
     selection = Selection(args.operator, args.engagement)
     with Spool(Catch) as caught:
-        with ProgressLine("Read") as progress:
+        with progress_line("Read") as progress:
             turns = await sweep(urls.database, selection, caught.append, progress)
         if args.json:
             print_json({"turns": turns}, caught=caught)

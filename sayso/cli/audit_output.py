@@ -3,8 +3,9 @@
 import json
 import sys
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, Self
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
 
 from pydantic import BaseModel
 from rich.cells import cell_len
@@ -50,34 +51,27 @@ def print_json(fields: Mapping[str, Any], **lists: Iterable[BaseModel] | None) -
         if entries is not None:
             print(f', "{name}": [', end="")
             for position, entry in enumerate(entries):
-                print(
-                    "," * bool(position),
-                    json.dumps(entry.model_dump(mode="json")),
-                    sep="\n",
-                    end="",
-                )
+                document = json.dumps(entry.model_dump(mode="json"))
+                print(",\n" if position else "\n", document, sep="", end="")
             print("]", end="")
     print("}")
 
 
-class ProgressLine:
+@contextmanager
+def progress_line(verb: str) -> Iterator[Callable[[int, int], None]]:
     """On standard error: redrawn on a terminal, and otherwise a line every few seconds."""
+    redraws = sys.stderr.isatty()
+    shown_at = time.monotonic()
 
-    def __init__(self, verb: str) -> None:
-        self._verb = verb
-        self._redraws = sys.stderr.isatty()
-        self._interval = 0.25 if self._redraws else 5.0
-        self._due = time.monotonic() + self._interval
+    def show(done: int, total: int) -> None:
+        nonlocal shown_at
+        if (now := time.monotonic()) - shown_at >= (0.25 if redraws else 5):
+            shown_at = now
+            line = f"{verb} {done:,} of {max(done, total):,} turns"
+            print(line, end="\r" if redraws else "\n", file=sys.stderr, flush=True)
 
-    def __call__(self, done: int, total: int) -> None:
-        if (now := time.monotonic()) >= self._due:
-            self._due = now + self._interval
-            line = f"{self._verb} {done:,} of {max(done, total):,} turns"
-            print(line, end="\r" if self._redraws else "\n", file=sys.stderr, flush=True)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        if self._redraws:
+    try:
+        yield show
+    finally:
+        if redraws:
             print("\x1b[K", end="", file=sys.stderr, flush=True)
