@@ -38,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 async def _serve(settings: Settings) -> None:
-    # The folder comes before the port, so that a second `serve` hears what it really met.
+    # The folder comes before the port, so that a second `serve` is told of the first.
     # Both come before the servers, which may have to be downloaded first.
     async with own_folder(settings):
         with listen(settings.host, settings.port) as listener, registered(settings.data_dir):

@@ -53,7 +53,7 @@ class Daemon(ABC):
         """Makes `home` ready, while no process is using it, and returns the command to run."""
 
     def process(self) -> psutil.Process | None:
-        """The live server. A recorded pid may since have gone to a stranger, so it is checked."""
+        """The live server. A recorded pid may have been reused since, so it is checked."""
         try:
             process = psutil.Process(int(self._pid_file.read_text()))
         except (FileNotFoundError, ValueError, psutil.Error):

@@ -86,7 +86,7 @@ class Postgres(Daemon):
         if not self.home.exists():
             await self._create_cluster(programs, lock)
         self._check_version()
-        # PostgreSQL would take a zombie, or a stranger with the old pid, for a live server.
+        # PostgreSQL would take a zombie, or a process that reused the pid, for a live server.
         for stale in ("postmaster.pid", ".s.PGSQL.5432.lock"):
             (self.home / stale).unlink(missing_ok=True)
         options = FIXED | {"cluster_name": self.folder.mark}

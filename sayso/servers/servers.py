@@ -25,6 +25,7 @@ from sayso.servers.postgres import Postgres
 from sayso.servers.redis import Redis
 from sayso.settings import Settings
 from sayso.store.database import OUTAGES
+from sayso.tasks import cancel
 
 WATCH_SECONDS = 0.5
 LONGEST_RETRY_SECONDS = 10
@@ -55,8 +56,19 @@ async def own_servers(settings: Settings) -> AsyncIterator[ServerUrls]:
 
 @asynccontextmanager
 async def own_folder(settings: Settings) -> AsyncIterator[None]:
+    """Only one process at a time serves a folder that has private servers."""
     servers = _Servers(settings)
-    async with servers.owned() if servers.private else nullcontext():
+    if not servers.private:
+        yield
+        return
+    servers.folder.create()
+    with locks.opened(servers.folder.path / "owner.lock") as lock:
+        # A short wait, for an owner that was killed a moment ago and is not yet gone.
+        if not await locks.acquire(lock, patience=0.5):
+            raise SaysoError(
+                f"another sayso is already serving {servers.folder.data_dir}; "
+                "stop it first with `sayso stop`, or choose another folder with --data-dir"
+            )
         yield
 
 
@@ -67,8 +79,12 @@ async def keep_servers(settings: Settings, *, lockable: bool = True) -> AsyncIte
     if not servers.private:
         yield servers.urls()
         return
-    async with servers.running(), servers.watched():
-        yield servers.urls(passwords.OWN if lockable else None)
+    async with servers.running():
+        watcher = asyncio.create_task(servers.watch())
+        try:
+            yield servers.urls(passwords.OWN if lockable else None)
+        finally:
+            await cancel(watcher)
 
 
 async def demand_password(settings: Settings) -> None:
@@ -89,7 +105,7 @@ async def stop_unused_servers(settings: Settings) -> bool:
 
 @asynccontextmanager
 async def reach_servers(settings: Settings, create: bool = False) -> AsyncIterator[ServerUrls]:
-    """For other commands: the servers that are running, or else ones started for the while."""
+    """For other commands: the servers that are running, or else ones started just for it."""
     servers = _Servers(settings)
     if not (create or settings.database_url or await servers.has_database()):
         raise SaysoError(
@@ -162,18 +178,6 @@ class _Servers:
             return self.postgres.home.exists()
 
     @asynccontextmanager
-    async def owned(self) -> AsyncIterator[None]:
-        self.folder.create()
-        with locks.opened(self.folder.path / "owner.lock") as lock:
-            # A little patience, for an owner that was killed a moment ago and is not yet gone.
-            if not await locks.acquire(lock, patience=0.5):
-                raise SaysoError(
-                    f"another sayso is already serving {self.folder.data_dir}; "
-                    "stop it first with `sayso stop`, or choose another folder with --data-dir"
-                )
-            yield
-
-    @asynccontextmanager
     async def running(self, *, as_command: bool = False) -> AsyncIterator[None]:
         """Servers whose password cannot be had are started anew, once nobody uses them."""
         self.folder.create()
@@ -191,15 +195,6 @@ class _Servers:
                 if attempt == 10:
                     logger.warning("waiting for another sayso command to finish with the folder")
                 await asyncio.sleep(WATCH_SECONDS)
-
-    @asynccontextmanager
-    async def watched(self) -> AsyncIterator[None]:
-        watcher = asyncio.create_task(self._watch())
-        try:
-            yield
-        finally:
-            watcher.cancel()
-            await asyncio.wait([watcher])
 
     async def _start(self) -> bool:
         async with locks.held(self.change_lock):
@@ -225,7 +220,8 @@ class _Servers:
                 self.folder.unlink_short_path()
         return unused
 
-    async def _watch(self) -> None:
+    async def watch(self) -> None:
+        """Restarts a server that dies."""
         failures = 0
         while True:
             await asyncio.sleep(WATCH_SECONDS)

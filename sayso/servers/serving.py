@@ -30,7 +30,7 @@ def registered(data_dir: Path) -> Iterator[None]:
 
 
 def server_of(data_dir: Path) -> psutil.Process | None:
-    """A recorded pid may since have gone to a stranger, who would not have the file open."""
+    """A recorded pid may have been reused by a process that does not have the file open."""
     path = _pid_file(data_dir)
     try:
         process = psutil.Process(int(path.read_text()))

@@ -26,8 +26,7 @@ def mended(note: str, text: str, new: str, today: date | None) -> tuple[str, boo
     if not (olds := _days(before)):
         return text, True
     if len(olds) != len(_days(after)):
-        years = (old.date.part("year") for old in olds if "year" in old.date.parts)
-        return text, all(year in after for year in years)
+        return text, all(old.date.part("year") in after for old in olds)
     certain = True
     for index, old in enumerate(olds):
         after = _with_year(after, old.date, _days(after)[index].date)

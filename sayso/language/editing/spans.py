@@ -52,7 +52,8 @@ class Span:
     language: str = "en"
 
     def part(self, name: str) -> str:
-        start, end = self.parts[name]
+        """Empty if it has no such part."""
+        start, end = self.parts.get(name, (0, 0))
         return self.text[start - self.start : end - self.start]
 
 
@@ -128,7 +129,7 @@ def day_number(day: str) -> int:
 
 
 def month_number(date: Span) -> int:
-    month = date.part("month").lower() if "month" in date.parts else "1"
+    month = date.part("month").lower() or "1"
     return (
         int(month) if month.isdigit() else languages()[date.language].lists["months"].get(month, 0)
     )
@@ -165,7 +166,7 @@ def exists(date: Span) -> bool:
         return int(date.part("left")) > 0 and int(date.part("right")) > 0
     if "day" not in date.parts:
         return True
-    year = date.part("year") if "year" in date.parts else ""
+    year = date.part("year")
     try:
         day = day_number(date.part("day"))
         datetime(int(year) if len(year) == 4 else _LEAP_YEAR, month_number(date), day)

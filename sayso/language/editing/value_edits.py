@@ -189,11 +189,10 @@ def _in_place_of(note: str, old: Span, value: Span) -> Swap:
 
 def _new_time(old: Span, value: Span) -> Swap:
     """It keeps the old one's am or pm, and its zone, unless it has its own."""
-    own_zone = value.part("zone") if "zone" in value.parts else ""
     open_to_half = "twelve_hour" in value.parts and "half" not in value.parts
-    half = old.part("half") if "half" in old.parts and open_to_half else ""
-    zone = own_zone or (old.part("zone") if "zone" in old.parts else "")
-    return Swap(old.start, old.end, value.text.removesuffix(own_zone) + half + zone, old.text)
+    half = old.part("half") if open_to_half else ""
+    time = value.text.removesuffix(value.part("zone")) + half
+    return Swap(old.start, old.end, time + (value.part("zone") or old.part("zone")), old.text)
 
 
 def near_kind(note: str, present: Sequence[Span], value: Span) -> list[Swap]:
