@@ -42,7 +42,11 @@ def run(args: argparse.Namespace) -> int:
         for warning in spool.remarks.warnings:
             print(f"sayso: warning: {one_line(warning)}", file=sys.stderr)
         if args.dry_run:
+            topic = None
             for note in spool:
+                if note.topic != topic:
+                    print(f"## {one_line(note.topic or '(no topic)')}")
+                topic = note.topic
                 print(f"- {one_line(note.text)}")
             print(f"Read {_notes(spool.count)}. This was a dry run: nothing was held.")
         else:

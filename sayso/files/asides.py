@@ -1,23 +1,23 @@
-"""Leaves out what a Markdown file holds for its tools: front matter, comments, embeds and ids."""
+"""Leaves out what a Markdown file holds for its tools: comments, embeds, ids and `@file` lines."""
 
 import re
 from collections.abc import Sequence
 
 from sayso.files.findings import BadLine, Remarks
 
-FRONT_MATTER_LINES = 100
-
-_PROPERTY = re.compile(r"([\w-]+):(?:\s+|$)(.*)")
+_DOCUMENT = r"[^\s@`]+\.(?i:md|mdc|markdown|txt)\b"
 _ASIDE = re.compile(
-    r"""
+    rf"""
       (?P<code>
-          ^[ \t>]*(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})(?s:.*?)(?:^[ \t>]*(?P=fence)|\Z)
+          ^[ \t>]*(?P<fence>`{{3,}}(?=[^`\n]*$)|~{{3,}})(?s:.*?)(?:^[ \t>]*(?P=fence)|\Z)
         | (?<!`)(?P<ticks>`+)(?!`).+?(?<!`)(?P=ticks)(?!`)
         | \\.
       )
     | (?P<comments>(?:<!--(?s:.*?)(?:-->|(?P<unclosed>\Z))|(?<!\d)%%(?s:.*?)%%)[ ]?)
+    | ^(?:[-*+][ ])?@(?P<included>{_DOCUMENT})[ \t]*$
+    | (?<![^\s(])@(?P<mentioned>{_DOCUMENT})
     | (?P<embeds>!\[\[[^\[\]\n]+\]\][ ]?)
-    | (?:^|[ ])\^(?=\d{6}|\d*[A-Za-z])[A-Za-z0-9-]+[ \t]*$
+    | (?:^|[ ])\^(?=\d{{6}}|\d*[A-Za-z])[A-Za-z0-9-]+[ \t]*$
     | ^[ \t]*(?:(?P<end></\w+>)|<(?:details|div|p|br|hr|img|center)\b[^<>\n]*>)[ \t]*$
     | ^(?:<(?P<tag>[a-z_]+)>|[ \t]*<summary>(?P<summary>.+)</summary>)[ \t]*$
     | \[\[(?P<page>[^\s\[\]|][^\[\]|\n]*?)(?:\\?\|(?P<alias>[^\[\]\n]+))?\]\]
@@ -26,26 +26,15 @@ _ASIDE = re.compile(
 )
 
 
-def front_matter(lines: Sequence[str]) -> tuple[dict[str, str], int]:
-    """Its simple properties, and how many lines it takes."""
-    head = [line.rstrip() for line in lines[:FRONT_MATTER_LINES]]
-    start = next((index for index, line in enumerate(head) if line), 0)
-    inside = head[start + 1 :]
-    if head[start : start + 1] != ["---"] or "---" not in inside:
-        return {}, 0
-    end = inside.index("---")
-    found = [_PROPERTY.match(line) for line in inside[:end] if line]
-    if not found or not found[0]:
-        return {}, 0
-    return {match[1]: match[2].strip("\"'") for match in found if match}, start + end + 2
-
-
 def without_asides(lines: Sequence[str], remarks: Remarks) -> list[str]:
     """Every line keeps its place. Links and tags that say something become words."""
 
     def kept(found: re.Match[str]) -> str:
         if found["code"]:
             return found[0]
+        if name := found["included"] or found["mentioned"]:
+            remarks.included.append(name)
+            return found[0] if found["mentioned"] else ""
         if found["unclosed"] is not None:
             line = found.string.count("\n", 0, found.start()) + 1
             raise BadLine(line, "this comment is never closed with -->")

@@ -15,7 +15,8 @@ def batches(notes: Iterable[Sourced]) -> Iterator[str]:
     batch: list[str] = []
     size = 0
     for note in notes:
-        element = json.dumps(note._asdict(), ensure_ascii=False)
+        given = {name: value for name, value in note._asdict().items() if value is not None}
+        element = json.dumps(given, ensure_ascii=False)
         # The two quotes that this adds stand in for the comma and the brackets.
         cost = len(json.dumps(element, ensure_ascii=False).encode())
         if batch and (len(batch) == limits.IMPORT_NOTES or size + cost > ROOM):

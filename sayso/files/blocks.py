@@ -44,6 +44,8 @@ class Block:
     text: str = ""
     level: int = 0
     children: tuple["Block", ...] = ()
+    lines: int = 1
+    """How many its own text takes, without its children."""
 
 
 def parse(lines: Sequence[str], first_line: int = 1) -> Iterator[Block]:
@@ -90,7 +92,7 @@ class _Window:
                     if above:
                         yield from self._paragraph(node, [*above, title])
                     else:
-                        yield Block("heading", line, title, level=int(node.tag[1]))
+                        yield Block("heading", line, title, int(node.tag[1]), lines=_length(node))
                 case "paragraph":
                     yield from self._paragraph(node, node.children[0].content.split("\n"))
                 case "list_item":
@@ -113,7 +115,7 @@ class _Window:
         # A line that follows an item without going on from it is a note of its own.
         first, *others = list(self.blocks(node.children[:1])) or [Block("text", line)]
         under = (*first.children, *self.blocks(node.children[1:]))
-        yield Block("item", line, first.text, children=under)
+        yield Block("item", line, first.text, children=under, lines=first.lines)
         yield from others
 
     def _paragraph(self, node: SyntaxTreeNode, lines: list[str]) -> Iterator[Block]:
@@ -129,8 +131,8 @@ class _Window:
             yield Block(kind, self._first_line + start, title, level=int(kind == "heading"))
             start, lines, hanging = start + 1, lines[1:] or [""], hanging[1:]
         blocks = [
-            Block("text", self._first_line + start + offset, text)
-            for offset, text in unwrapped(lines, hanging)
+            Block("text", self._first_line + start + offset, text, lines=length)
+            for offset, length, text in unwrapped(lines, hanging)
             if text
         ]
         # "Never:" governs the lines under it, as far as the next such line.
@@ -176,7 +178,11 @@ class _Window:
                 listed = [f"- {t}" if _REMEMBERED.fullmatch(t.strip()) else t for t in lines]
                 yield from parse(listed, line + 1)
                 return
-        yield Block("code", line, fence.content.strip())
+        yield Block("code", line, fence.content.strip(), lines=end - start)
+
+
+def _length(node: SyntaxTreeNode) -> int:
+    return len(range(*_span(node)))
 
 
 def _span(node: SyntaxTreeNode) -> tuple[int, int]:

@@ -2,7 +2,6 @@
 
 import codecs
 import io
-import re
 from collections.abc import Generator, Iterator
 from functools import partial
 from itertools import chain
@@ -14,13 +13,7 @@ from sayso.errors import SaysoError
 from sayso.files.findings import BadLine
 from sayso.schemas import limits
 
-# Left to choose among all that it knows, chardet misreads short files, UTF-8 among them.
-ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252", "cp932", "gb18030")
-# These it sees in one stray NUL, or in a few accents, so each needs a sign of its own.
-ONLY_WITH = {
-    rb"(?:[^\0]\0){4}": ("utf-16-le", "utf-16-be"),
-    rb"[\xc0-\xff]{3}": ("cp1251",),
-}
+SAMPLE_BYTES = 1 << 23
 LINE_CHARS = 1 << 18
 
 # No decoder gives half a surrogate pair, so one marks where decoding failed, and the line is known.
@@ -32,16 +25,16 @@ Pieces = Iterator[tuple[int, str]]
 
 
 def encoding_of(file: IO[bytes]) -> str:
-    """Judged from the first part that is not ASCII, which may come late in a long file."""
-    parts = iter(partial(file.read, chardet.DEFAULT_MAX_BYTES), b"")
-    head = part = next(parts, b"")
-    if head.isascii():
-        part = next((later for later in parts if not later.isascii()), head)
+    sample = file.read(SAMPLE_BYTES)
     file.seek(0)
-    likely = chain(ENCODINGS, *(them for sign, them in ONLY_WITH.items() if re.search(sign, part)))
-    found = chardet.detect(part, include_encodings=likely, compat_names=False)
-    # It names none for text with control characters, or that opens as an image does: "BMW ...".
-    return found["encoding"] or "utf-8"
+    found = chardet.detect(
+        sample,
+        max_bytes=SAMPLE_BYTES,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        compat_names=False,
+    )["encoding"]
+    # It names none for text with control characters. ASCII may go on as UTF-8 past the sample.
+    return "utf-8" if found in (None, "ascii") else found
 
 
 def pieces(file: IO[bytes], encoding: str) -> Generator[tuple[int, str], None, None]:

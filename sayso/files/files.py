@@ -5,7 +5,7 @@ import re
 import sys
 import tempfile
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import islice
@@ -35,6 +35,12 @@ class File(NamedTuple):
     size: int
     open: Callable[[], IO[bytes]]
     is_member: bool = True
+    path: Path | None = None
+    """Unless it is in a ZIP, or is a copy."""
+
+
+def on_disk(path: Path, name: str, is_member: bool = True) -> File:
+    return File(name, path.stat().st_size, lambda: path.open("rb"), is_member, path)
 
 
 @contextmanager
@@ -56,7 +62,17 @@ def files_at(path: Path, name: str, remarks: Remarks) -> Iterator[list[File]]:
             yield members
         else:
             _check_size(size)
-            yield [File(name, size, lambda: file, is_member=False)]
+            yield [File(name, size, lambda: file, False, path if path.is_file() else None)]
+
+
+def included_by(file: Path, names: Iterable[str]) -> Iterator[tuple[str, Path | None]]:
+    """Where each `@name` leads, if that is a file of the same repository, or else folder."""
+    folder = file.absolute().parent.resolve()
+    above = (each for each in (folder, *folder.parents) if each != Path.home())
+    project = next((each for each in above if (each / ".git").exists()), folder)
+    for name in names:
+        path = Path(os.path.realpath(folder / name))
+        yield name, path if path.is_relative_to(project) and path.is_file() else None
 
 
 def _copied(pipe: IO[bytes], copy: IO[bytes]) -> IO[bytes]:
@@ -80,11 +96,7 @@ def _in_folder(folder: Path, name: str, remarks: Remarks) -> Iterator[File]:
                 remarks.skipped["links"] += 1
             elif path.is_file() and not _NOT_NOTES.fullmatch(path.name):
                 inside = path.relative_to(folder).as_posix()
-                yield File(f"{name}/{inside}", path.stat().st_size, partial(_open, path))
-
-
-def _open(path: Path) -> IO[bytes]:
-    return path.open("rb")
+                yield on_disk(path, f"{name}/{inside}")
 
 
 def _opened(file: IO[bytes]) -> zipfile.ZipFile:

@@ -1,26 +1,48 @@
 """What a reader yields, and what it has to say about the rest of the file."""
 
+import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import NamedTuple
 
 from sayso.errors import SaysoError
+from sayso.schemas import limits
 
 CONTEXT_CHARS = 300
 """Of one heading or parent item, as the notes under it repeat it."""
 
 
+TOPIC_JOINT = " / "
+
+
+class Span(NamedTuple):
+    """Some lines of a Markdown file, and their words."""
+
+    text: str
+    kind: str = ""
+    line: int = 0
+    end: int = 0
+    """The line after its last."""
+
+
 class Note(NamedTuple):
     line: int
     text: str
+    topic: str | None = None
+    place: float | None = None
+    path: tuple[Span, ...] = ()
+    """In Markdown: the headings and items that it stands under, and then its own lines."""
 
 
 class Sourced(NamedTuple):
     text: str
     source: str
     """Its file and line, as in `CLAUDE.md:12`."""
+    topic: str | None = None
+    place: float | None = None
 
 
 class NotNotes(SaysoError):
@@ -37,6 +59,8 @@ class Remarks:
     skipped: Counter[str] = field(default_factory=Counter)
     """How many things were left out, by what they are."""
     warnings: list[str] = field(default_factory=list)
+    included: list[str] = field(default_factory=list)
+    """The files that Markdown names with `@`, as in `@AGENTS.md`."""
 
 
 def tidy(text: str) -> str:
@@ -54,13 +78,18 @@ def in_context(context: Iterable[str], text: str) -> str:
     return ": ".join([*labels, text]) if text.strip() else ""
 
 
+def topic_of(*headings: str) -> str | None:
+    name = " ".join(TOPIC_JOINT.join(filter(None, headings)).rstrip(":：").split())
+    return name[-limits.TOPIC_CHARS :].strip() or None
+
+
 def labelled_cells(headers: Iterable[str], cells: Iterable[str]) -> str:
     """A table's row in words: "Who: Ana; Phone: 555"."""
     pairs = zip_longest(headers, cells, fillvalue="")
     return "; ".join(in_context([header], tidy(cell)) for header, cell in pairs if cell.strip())
 
 
-def is_current_note(row: Mapping[str, object], line: int, remarks: Remarks) -> bool:
+def exported_note(row: Mapping[str, object], line: int, remarks: Remarks) -> Iterator[Note]:
     """For a row of Sayso's own export. Authority never travels, and what was put away stays so."""
     kind, state, retracts = (
         str(row.get(name)).strip().lower() for name in ("kind", "state", "retracts")
@@ -72,9 +101,18 @@ def is_current_note(row: Mapping[str, object], line: int, remarks: Remarks) -> b
     elif retracts == "true":
         remarks.skipped["proposals to retract"] += 1
     elif state in ("held", "committed"):
-        return True
+        if not isinstance(text := row.get("content"), str):
+            raise BadLine(line, '"content" is missing or is not a string')
+        yield Note(line, text, topic_of(str(row.get("topic") or "")), _place(row.get("place")))
     elif state in ("discarded", "retracted", "erased"):
         remarks.skipped[f"{state} notes"] += 1
     else:
         raise BadLine(line, "the state is not held, committed, discarded, retracted or erased")
-    return False
+
+
+def _place(exported: object) -> float | None:
+    """Scaled below 1, where the server's own places start, so that later notes come after."""
+    with suppress(ValueError):
+        place = float(str(exported).replace(",", ".")) / 1e9
+        return place if math.isfinite(place) else None
+    return None

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from sayso.files.chatgpt import Memories
 from sayso.files.decoding import Pieces
-from sayso.files.findings import BadLine, Note, NotNotes, Remarks, is_current_note, tidy
+from sayso.files.findings import BadLine, Note, NotNotes, Remarks, exported_note, tidy
 from sayso.files.json_records import COLLECTIONS, Found, json_records
 from sayso.files.outline import read_markdown, title_of
 from sayso.files.writers import EXPORT_TYPE, EXPORT_VERSION
@@ -25,12 +26,12 @@ class RecordReader:
         self._rows = 0
         self._rows_in_all = 0
         self._has_next_page = False
-        self._from_chatgpt = False
+        self.chatgpt = Memories()
 
-    def read(self, pieces: Pieces) -> Iterator[Note]:
+    def read(self, pieces: Pieces, file: str) -> Iterator[Note]:
         for found in json_records(pieces):
-            for text in self._texts(found):
-                yield Note(found.line, text)
+            for note in self._notes(found, file):
+                yield Note(found.line, note) if isinstance(note, str) else note
 
     def warnings(self) -> Iterator[str]:
         if (missing := self._rows_in_all - self._rows) > 0:
@@ -45,10 +46,8 @@ class RecordReader:
                 f"exactly {MEM0_PAGE} memories is mem0's default page, so some may be missing: "
                 "export again with a higher limit"
             )
-        if self._from_chatgpt:
-            yield "ChatGPT's export has every memory that it made, even those since deleted"
 
-    def _texts(self, found: Found) -> Iterator[str]:
+    def _notes(self, found: Found, file: str) -> Iterator[str | Note]:
         line, under, record = found
         if isinstance(record, str):
             yield tidy(record)
@@ -57,12 +56,11 @@ class RecordReader:
             raise NotNotes(f"line {line}: a record should be a JSON object or a string")
         declared = str(record.get("type")).strip().lower()
         if under in ("mapping", "chatmessages"):
-            yield from self._chatgpt_memory(record.get("message"))
+            self.chatgpt.add(record.get("message"), file, line)
         elif declared == EXPORT_TYPE:
             _check_version(record, line)
         elif "displaynumber" in record:
-            if is_current_note(record, line, self._remarks):
-                yield _string(record, "content", line)
+            yield from exported_note(record, line, self._remarks)
         elif "memory" in record:
             yield from self._row(record, "memory", line)
         elif declared == "entity" or "observations" in record:
@@ -77,6 +75,11 @@ class RecordReader:
             yield from self._row(record, "content", line)
         elif CLAUDES_FIELDS & record.keys():
             yield from self._claudes_memories(record, line)
+        elif "datafiles" in record or "exporturl" in record:
+            raise NotNotes(
+                "this is the manifest of a Claude export, which only links to its ZIP files: "
+                "download the one with your memories from its export_url, and import that ZIP"
+            )
         elif any(record.get(name) == [] for name in COLLECTIONS):
             self._note_paging(record)
         else:
@@ -100,24 +103,13 @@ class RecordReader:
         if in_all.isdecimal() and page.keys() & {"results", "memories", "items"}:
             self._rows_in_all = max(self._rows_in_all, int(in_all[:18]))
 
-    def _chatgpt_memory(self, message: object) -> Iterator[str]:
-        match message:
-            case {"recipient": "bio", "content": {"parts": [*parts]}}:
-                text = "\n".join(part for part in parts if isinstance(part, str))
-            case {"recipient": "bio", "content": {"text": str(text)}}:
-                pass
-            case _:
-                return
-        self._from_chatgpt = True
-        yield tidy(text)
-
-    def _claudes_memories(self, record: Record, line: int) -> Iterator[str]:
+    def _claudes_memories(self, record: Record, line: int) -> Iterator[Note]:
         for title, document in _claudes_documents(record, line):
             if not isinstance(document, str):
                 raise BadLine(line, "one of Claude's memories is not a string")
             try:
                 for note in read_markdown(tidy(document).split("\n"), self._remarks, title):
-                    yield note.text
+                    yield note._replace(line=line)
             except BadLine as fault:
                 raise BadLine(line, f"in one of Claude's memories, {fault}") from None
 

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -12,10 +13,11 @@ from sayso.files.findings import (
     Note,
     NotNotes,
     Remarks,
+    exported_note,
     in_context,
-    is_current_note,
     labelled_cells,
     tidy,
+    topic_of,
 )
 
 TITLES = ("notes", "memories", "facts", "observations")
@@ -30,7 +32,10 @@ UNSPLIT = "\0"
 HEAD_LINES = 50
 TITLE_LINES = 5
 
-_BOOKKEEPING = re.compile(r"\b(?:id|uuid|no|row|index|date|time|timestamp|created|updated)\b")
+_BOOKKEEPING = re.compile(
+    r"\b(?:id|uuid|row|index|timestamp|created|updated|edited|tags)\b|^(?:no|date|time)$"
+)
+_NUMBER = re.compile(r"\d[\d tz]*")
 
 
 @dataclass(frozen=True)
@@ -58,13 +63,25 @@ def read_table(
         return
     header = _find_header(head, column)
     names = header.names
-    if sum(name in TEXT_COLUMNS or name == header.name for name in names) > 1:
+    is_unfamiliar = not column and header.name not in (*TEXT_COLUMNS, *SUBJECT_COLUMNS)
+    if is_unfamiliar:
+        remarks.warnings.append(
+            f"took line {header.line} for the header, and each whole row for a note; "
+            "--column takes one column, and --format text every line"
+        )
+    elif sum(name in TEXT_COLUMNS or name == header.name for name in names) > 1:
         remarks.warnings.append(
             f"several columns could hold the text: took column {header.column + 1}, "
             f"{header.name!r}; --column names another"
         )
     is_own = OWN_COLUMNS.issubset(names)
-    subject = None if column else _subject_column(header)
+    subject = header.column if is_unfamiliar else None if column else _subject_column(header)
+    # Beside a column of remarks, the other columns are the facts.
+    facts = [
+        index
+        for index, name in enumerate(names if header.name in ("note", "notes") else ())
+        if index != subject and name and name not in TEXT_COLUMNS and not _BOOKKEEPING.search(name)
+    ]
     labels = _cells(head[header.line - 1], header.delimiter)
     for line, row in _rows(chain(head[header.line :], rest), header):
         # Files that were joined repeat their header, and one pasted from a chat ends in a fence.
@@ -75,15 +92,17 @@ def read_table(
             row += [""] * (len(names) - len(row))
         _check_shape(line, row, header, needs_all=is_own)
         text = row[header.column]
+        cells = dict(zip(names, row, strict=False))
         if is_own:
-            if is_current_note(dict(zip(names, row, strict=False)), line, remarks):
-                yield Note(line, from_cell(text))
+            yield from exported_note({k: from_cell(v) for k, v in cells.items()}, line, remarks)
             continue
         if subject == header.column:
             text = labelled_cells(labels, row) if header.width > 1 else text
         elif subject is not None:
+            others = labelled_cells((labels[i] for i in facts), (row[i] for i in facts))
+            text = "; ".join(filter(None, (others, tidy(text))))
             text = ": ".join(dict.fromkeys(filter(None, (tidy(row[subject]), tidy(text)))))
-        yield Note(line, in_context([title], tidy(text)))
+        yield Note(line, in_context([title], tidy(text)), topic_of(cells.get("topic", "")))
 
 
 def _subject_column(header: _Header) -> int | None:
@@ -105,6 +124,8 @@ def _find_header(head: list[str], column: str | None) -> _Header:
     for wanted in [_names([column])] if column else [TEXT_COLUMNS, SUBJECT_COLUMNS]:
         if header := _header_with(wanted, head, is_named=bool(column)):
             return header
+    if not column and (header := _unfamiliar_header(head)):
+        return header
     missing = repr(column) if column else "text, content, memory, note, title or name"
     raise NotNotes(
         f"no header in the first {HEAD_LINES} lines has a column named {missing}: "
@@ -112,11 +133,29 @@ def _find_header(head: list[str], column: str | None) -> _Header:
     )
 
 
+def _unfamiliar_header(head: list[str]) -> _Header | None:
+    """The first row that is as wide as most, by the delimiter that gives most rows one width."""
+    tables = []
+    for delimiter in DELIMITERS:
+        rows = {n: _cells(line, delimiter) for n, line in enumerate(head, 1) if _filled([line])}
+        widths = Counter(len(row) for row in rows.values() if len(row) > 1)
+        for width, count in widths.most_common(1):
+            # A spreadsheet pads a title to the table's width.
+            wide = (n for n, row in rows.items() if len(row) >= width and any(row[1:]))
+            if (line := next(wide, 0)) and count > 1:
+                tables.append((count, _Header(line, delimiter, _names(rows[line]), 0)))
+    if not tables:
+        return None
+    _, header = max(tables, key=lambda table: (table[0], len(table[1].names)))
+    is_data = any(_NUMBER.fullmatch(name) or len(name.split()) > 6 for name in header.names)
+    return None if is_data or len(_filled(head[: header.line - 1])) > TITLE_LINES else header
+
+
 def _header_with(wanted: Sequence[str], head: list[str], is_named: bool) -> _Header | None:
     header: _Header | None = None
     for candidate in _candidates(head, wanted):
         # A row of data, such as `7,note,milk`, gives itself away by its numbers and dates.
-        if not is_named and any(re.fullmatch(r"\d[\d tz]*", name) for name in candidate.names):
+        if not is_named and any(map(_NUMBER.fullmatch, candidate.names)):
             continue
         if header is None or _is_title(header, candidate, head):
             header = candidate

@@ -17,8 +17,8 @@ _STANDS_ALONE = re.compile(r"\*\*[^*]+(?::\*\*|\*\*:|\*\*$)|\||\[?\d{4}-\d\d-\d\
 _IS_LABEL = re.compile(r"\*\*[^*]+\*\*$|\|.*\|$|(?:\S+ ){0,3}\S+:$")
 
 
-def unwrapped(lines: Sequence[str], hanging: Sequence[bool]) -> Iterator[tuple[int, str]]:
-    """Each note, with the index of its first line. A hanging line is indented under its item."""
+def unwrapped(lines: Sequence[str], hanging: Sequence[bool]) -> Iterator[tuple[int, int, str]]:
+    """Each note's first line, number of lines and text. A hanging line is indented in its item."""
     lines = [line.strip().removesuffix(" \\") for line in lines]
     is_prose = bool(_CLOSED.search(lines[-1]))
     breaks = list(pairwise(lines))
@@ -29,9 +29,9 @@ def unwrapped(lines: Sequence[str], hanging: Sequence[bool]) -> Iterator[tuple[i
     for index, (above, below) in enumerate(breaks, 1):
         apart = _STANDS_ALONE.match(below) or (start == index - 1 and _IS_LABEL.match(above))
         if not hanging[index] and (apart or not (is_wrapped or runs_on[index - 1])):
-            yield start, " ".join(lines[start:index])
+            yield start, index - start, " ".join(lines[start:index])
             start = index
-    yield start, " ".join(lines[start:])
+    yield start, len(lines) - start, " ".join(lines[start:])
 
 
 def _runs_on(above: str, below: str, is_prose: bool) -> bool:

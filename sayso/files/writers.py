@@ -3,8 +3,9 @@
 import csv
 import io
 import json
-import tempfile
+import sqlite3
 from collections.abc import AsyncIterator, Callable, Iterable
+from contextlib import closing
 
 from sayso.files.escaping import to_cell
 from sayso.markdown import escape
@@ -22,7 +23,9 @@ CSV_COLUMNS = (
     *("content", "display_number", "kind", "state", "version"),
     *("proposed_by", "created_at", "updated_at"),
     *("source", "dates", "pinned", "everywhere", "secret", "replaces", "retracts"),
+    *("topic", "place", "until", "about_me"),
 )
+SECTIONS = ("Saved", "Lapsed", "Held, not saved")
 
 Assertions = AsyncIterator[Assertion]
 
@@ -35,22 +38,26 @@ async def write_jsonl(engagement: str, assertions: Assertions) -> AsyncIterator[
 
 
 async def write_markdown(engagement: str, assertions: Assertions) -> AsyncIterator[str]:
-    yield f"{MARKDOWN_MARK}\n# {escape(engagement)}\n\n## Saved\n\n"
-    # Held notes wait on disk. A second pass would lose one that was committed between the two.
-    with tempfile.TemporaryFile("w+", encoding="utf-8", newline="\n") as held:
-        async for assertion in assertions:
-            if assertion.kind != "note" or assertion.retracts:
-                continue
-            item = f"- {escape(assertion.content)}\n"
-            if assertion.state == "committed":
-                yield item
-            elif assertion.state == "held":
-                held.write(item)
-        if held.tell():
-            yield "\n## Held, not saved\n\n"
-            held.seek(0)
-            for item in held:
-                yield item
+    """Within a section, notes with no topic come first, so that no heading stands over them."""
+    yield f"{MARKDOWN_MARK}\n# {escape(engagement)}\n"
+    # A nameless database is a private temporary file: an export may not fit in memory.
+    with closing(sqlite3.connect("")) as db:
+        db.execute("CREATE TABLE notes (section, topic, place, content)")
+        async for note in assertions:
+            if note.kind == "note" and note.state in ("committed", "held") and not note.retracts:
+                row = 2 if note.state == "held" else note.lapsed, note.topic or "", note.place
+                db.execute("INSERT INTO notes VALUES (?, ?, ?, ?)", (*row, note.content))
+        last_section, last_topic = None, ""
+        for section, topic, content in db.execute(
+            "SELECT section, topic, content FROM notes ORDER BY section, topic > '',"
+            " min(place) OVER (PARTITION BY section, topic), topic, place, rowid"
+        ):
+            if section != last_section:
+                yield f"\n## {SECTIONS[section]}\n" + ("" if topic else "\n")
+            if topic and (section, topic) != (last_section, last_topic):
+                yield f"\n### {escape(topic)}\n\n"
+            yield f"- {escape(content)}\n"
+            last_section, last_topic = section, topic
 
 
 async def write_csv(_engagement: str, assertions: Assertions) -> AsyncIterator[str]:
@@ -67,6 +74,8 @@ async def write_csv(_engagement: str, assertions: Assertions) -> AsyncIterator[s
                 " ".join(day.date.isoformat() for day in assertion.dates),
                 *(assertion.pinned, assertion.everywhere, assertion.secret),
                 *(assertion.replaces or "", assertion.retracts),
+                *(assertion.topic or "", assertion.place or "", assertion.until or ""),
+                assertion.about_me,
             )
         )
 

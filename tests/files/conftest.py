@@ -12,6 +12,7 @@ def read(tmp_path):
         with spooled(Source(path, **options)) as spool:
             read.remarks = spool.remarks
             read.sources = [note.source for note in spool]
+            read.topics = [note.topic for note in spool]
             return [note.text for note in spool]
 
     return read

@@ -6,6 +6,7 @@ import pytest
 
 from sayso.errors import SaysoError
 from sayso.files import files
+from sayso.files.spool import Source, spooled
 
 VAULT = {
     "People/Ana.md": "# Ana\n- Rows on Sundays",
@@ -48,6 +49,25 @@ def test_a_link_out_of_the_folder_is_not_followed(read, tmp_path):
     (tmp_path / "vault/more").symlink_to(tmp_path / "private")
     assert read("vault") == ["a: Tea"]
     assert read.remarks.skipped == {"links": 2}
+
+
+def test_at_files_are_followed_once_and_only_within_the_project(read, tmp_path):
+    project = {
+        "app/.git/HEAD": "",
+        "app/web/CLAUDE.md": "@../AGENTS.md\n- Tea\n- See @a.md\n- `@b.md`\n@../../private.md",
+        "app/web/a.md": "Milk\n\n@link.md",
+        "app/web/b.md": "Unread",
+        "app/AGENTS.md": "Rice\n\n@web/CLAUDE.md",
+        "private.md": "Secret",
+    }
+    unpacked(tmp_path, project)
+    (tmp_path / "app/web/link.md").symlink_to(tmp_path / "private.md")
+    own = ["Tea", "See @a.md", "`@b.md`"]
+    assert read("app/web/CLAUDE.md") == [*own, "Rice", "Milk"]
+    assert read.sources[3] == "../AGENTS.md:1"
+    assert read.remarks.skipped == {"@files": 2}
+    with spooled(Source(tmp_path / "app/web/CLAUDE.md", name="upload.md")) as upload:
+        assert [note.text for note in upload] == own
 
 
 def test_claude_codes_memory_folder(read, tmp_path):

@@ -18,7 +18,15 @@ READINGS = {
     ),
     "bold headings": (
         "**Do**\n- Ask\n\n**Don't:**\nGuess\n\n**Keep secrets out.**",
-        ["Do: Ask", "Don't: Guess", "Don't: **Keep secrets out.**"],
+        ["Do: Ask", "Don't: Guess", "**Keep secrets out.**"],
+    ),
+    "bold labels": (
+        "**Run:**\n\n```\nmake\n```\n\nTea\n\n**Ports**\n- 80\n- 443\n\nMilk\n\n"
+        "**Past**\n\nRowed.\n\nSailed.\n\n**Lead:** Bo",
+        [
+            *("Run: make", "Tea", "Ports: 80", "Ports: 443", "Milk"),
+            *("Past: Rowed.", "Past: Sailed.", "**Lead:** Bo"),
+        ],
     ),
     "lead-in": (
         "Do not use:\n\n- npm\n- yarn\n\nBins go out on Monday.\n\n- Tea",
@@ -98,8 +106,50 @@ def test_a_note_keeps_its_meaning(read, name):
     assert read("n.md", document) == notes
 
 
+@pytest.mark.parametrize(
+    ("document", "topics"),
+    [
+        (
+            "Tea\n# Mum\nIs 84.\n## Pills\n- A\n### Night:\n- B\n\n```sh\n# c\n```",
+            [None, "Mum", "Pills", "Pills / Night", "Pills / Night"],
+        ),
+        ("# Web\n## Tests\n- A\n# API\n## Tests\n- B", ["Web / Tests", "API / Tests"]),
+        ("## Pills\n- Night\n  - A\n\n> [!tip] Food\n> B", ["Pills", "Pills"]),
+        (f"## {'x' * 200}\n- A", ["x" * 100]),
+    ],
+)
+def test_headings_become_topics(read, document, topics):
+    read("n.md", document)
+    assert read.topics == topics
+
+
+@pytest.mark.parametrize(
+    ("front", "notes"),
+    [
+        ("globs: *.ts,*.tsx\nalwaysApply: false", ["For *.ts,*.tsx: Tea"]),
+        ("paths:\n  - \"api/**\"\n  - 'db/**'", ["For api/**, db/**: Tea"]),
+        ('globs: ["*.py"]\nalwaysApply: true', ["Tea"]),
+        ("description: Style\nglobs:", ["Tea"]),
+        (
+            'born_in: "[[Leeds]]"\ntags:\n  - a\nPets:\n  - cat\n  - Bo\'s dog\ncreated: 2020',
+            ["Ana: born in: Leeds", "Ana: Pets: cat, Bo's dog", "Tea"],
+        ),
+    ],
+)
+def test_front_matter_gives_facts_and_a_rules_files(read, front, notes):
+    assert read("Ana.md", f"---\n{front}\n---\n- Tea") == notes
+
+
+def test_basic_memorys_relations_are_about_their_file(read):
+    document = (
+        "---\ntitle: Shed\npermalink: shed\n---\n# Shed\n## Observations\n- [roof] Felt\n"
+        "## Relations\n- part_of [[Garden]] (north end)"
+    )
+    assert read("s.md", document) == ["Shed: [roof] Felt", "Shed: part of Garden (north end)"]
+
+
 def test_a_notes_source_is_its_file_and_line(read):
-    read("n.md", "---\na: b\n---\n# Home\n<!-- a\nb -->\n- Tea\n\n```\n- Milk\n```\n\nEggs\nRice")
+    read("n.md", "---\nid: b\n---\n# Home\n<!-- a\nb -->\n- Tea\n\n```\n- Milk\n```\n\nEggs\nRice")
     assert read.sources == ["n.md:7", "n.md:10", "n.md:13", "n.md:14"]
 
 

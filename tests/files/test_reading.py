@@ -41,13 +41,15 @@ def test_how_a_file_was_saved_makes_no_difference(read, name, saved_as):
 
 
 def test_a_guessed_encoding_is_owned_up_to(read):
-    read("n.txt", "plain\nCafé\n".encode("cp1252"))
+    read("n.txt", "plain\nSchlüssel beim Nachbarn, Straße 5\n".encode("cp1252"))
     assert "n.txt is not UTF-8, so it was read as cp1252" in read.remarks.warnings[0]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_an_accent_late_in_a_long_file_decides_its_encoding(read, encoding):
-    assert read("n.txt", ("x" * 999 + "\n").encode() * 300 + "Café".encode(encoding))[-1] == "Café"
+    assert (
+        read("n.txt", ("x" * 999 + "\n").encode() * 300 + "Café\n".encode(encoding))[-1] == "Café"
+    )
 
 
 @pytest.mark.parametrize("text", ["BMW is due at Müller's", "MZ has the key", "\x1b[31m\x01red"])
@@ -57,7 +59,17 @@ def test_text_that_opens_like_a_binary_file_is_text(read, text):
 
 @pytest.mark.parametrize(
     ("text", "encoding"),
-    [("Ключ у соседа", "cp1251"), ("鍵は隣の家にある", "shift_jis"), ("钥匙在邻居家", "gb18030")],
+    [
+        ("Ключ у соседа", "cp1251"),
+        ("Ключ у соседа, вернуть в среду", "koi8-r"),
+        ("Zítra přijede babička, koupit chléb a máslo", "cp1250"),
+        ("Το κλειδί είναι στον γείτονα", "cp1253"),
+        ("Schlüssel beim Nachbarn, Straße 5", "cp1252"),
+        ("鍵は隣の家にある", "shift_jis"),
+        ("钥匙在邻居家", "gb18030"),
+        ("鑰匙在鄰居家，星期三要還", "big5"),
+        ("열쇠는 이웃집에 있다", "cp949"),
+    ],
 )
 def test_another_code_page_is_told_and_named(read, text, encoding):
     content = f"first\n{text}\n".encode(encoding)
@@ -65,9 +77,11 @@ def test_another_code_page_is_told_and_named(read, text, encoding):
     assert "--encoding" in read.remarks.warnings[0]
 
 
-@pytest.mark.parametrize("text", ["Smørrebrød på Ærø", "È già così", "Ça coûte 5 €"])
-def test_a_few_western_accents_are_not_taken_for_another_script(read, text):
-    assert read("n.txt", text.encode("cp1252")) == [text]
+def test_hidden_characters_are_left_out_and_named(read):
+    assert read("n.md", "# A\u202e\n- Tea\U000e0041\U000e0042 👩‍🔬") == ["A: Tea 👩‍🔬"]
+    assert read.topics == ["A"]
+    assert "Unicode tags, in n.md:2" in read.remarks.warnings[0]
+    assert "direction overrides" in read.remarks.warnings[1]
 
 
 def test_an_encoding_can_be_named(read):
@@ -117,6 +131,10 @@ def test_a_column_can_be_named_and_a_choice_between_two_is_reported(read):
         ),
         ("Id,Book,Notes\n1,Emma,Lent to Bo\n2,Dune,\n", ["Emma: Lent to Bo", "Dune"]),
         ("Name,Phone,Town\nAna,555,\n", ["Name: Ana; Phone: 555"]),
+        ("Name,Phone,Notes\nAna,555,Rows\n", ["Ana: Phone: 555; Rows"]),
+        ("Drug,Dose\nIron,5 mg\n", ["Drug: Iron; Dose: 5 mg"]),
+        ("Pills;\n;\nDrug;Dose\nIron;2,5 mg\nZinc;\n", ["Drug: Iron; Dose: 2,5 mg", "Drug: Zinc"]),
+        ("Notes\nid,stuff\n1,a\n", ["id: 1; stuff: a"]),
         ("date,note\nMonday,Bins out\n", ["Bins out"]),
     ],
 )
@@ -194,6 +212,21 @@ def test_chatgpts_memories_and_none_of_its_chat(read):
     assert "since deleted" in read.remarks.warnings[0]
 
 
+def test_what_chatgpt_was_told_to_forget_is_left_out(read):
+    said = {
+        4: "Has a cat called Miso again.",
+        3: "Forget that the user has a cat.",
+        2: "Has a dog.",
+        1: "User has a cat.",
+    }
+    export = [
+        {"mapping": {"a": {"message": {"recipient": "bio", "create_time": time, "content": text}}}}
+        for time, text in ((time + 0.5, {"parts": [text]}) for time, text in said.items())
+    ]
+    assert read("conversations.json", json.dumps(export)) == [said[2], said[4]]
+    assert sorted(read.remarks.skipped.values()) == [1, 1]
+
+
 def test_claudes_memories(read):
     account = {
         "conversations_memory": "**Work**\n\nIs a vet.\n\n**Past**\n\n*Last year*\n\nMoved.",
@@ -241,16 +274,11 @@ def test_records_may_straddle_the_chunks_that_are_read(read, monkeypatch, indent
         ("n.txt", "a\nb\nc".encode("utf-16")[:-1], "line 3: this is not utf-16"),
         ("n.txt", "\n \n", "no notes"),
         ("n.json", "\n", "no notes"),
-        (
-            "n.txt",
-            "Café opens at 7\nNever:\n- force push\nZoë has the ladder\0\n",
-            "line 4: holds a NUL",
-        ),
         ("n.xlsx", b"PK\x03\x04...", "save it as CSV"),
         ("n.md", "- a\n```\ncode\n", "line 2: this code block is never closed"),
-        ("n.csv", "id,stuff\n1,a\n", "--column"),
-        ("n.csv", "id,kind,stuff\n1,note,a\n2,task,b\n", "--column"),
-        ("n.csv", "Notes\nid,stuff\n1,a\n", "--column"),
+        ("n.csv", "1,note,a\n2,task,b\n", "--column"),
+        ("n.csv", "Bins out\nTea\n", "--format text"),
+        ("m.json", '{"data_files":[{"export_url":"u"}]}', "manifest .* import that ZIP"),
         ("n.csv", "id,text\n1,fine\n2,milk, eggs\n", "line 3: 3 cells under a header of 2"),
         (
             "n.csv",

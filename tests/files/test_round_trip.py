@@ -14,12 +14,13 @@ from sayso.files.spool import Source, spooled
 from sayso.files.writers import WRITERS
 from sayso.schemas import limits
 from sayso.schemas.turns import imported_notes
+from sayso.schemas.unseen import visible
 
 AWKWARD = [
     *("=1+1", "+44 20", "-5 degrees", "@ana", " =1", "\t=1", "'=1", "'tis", "''", "＝1", "a;=1"),
     *("# title", "- item", "1. one", "2)", "[x] done", "> quote", "---", "===", "```", "| a |"),
     *("![a](b.png)", "<script>", "<!-- c", "<br>", "&amp; &#10;", "C:\\*\\", "*a* _b_ `c`", "• a"),
-    *("two\nlines", "two\r\nlines\r", " padded ", "\x1b[31m", "\ufeffmark", "a\u2028b", "text"),
+    *("two\nlines", "two\r\nlines\r", " padded ", "\x1b[31m", "a\u2028b", "text"),
     *('say "hi", twice', "note", "content"),
     *("50%% or %%60", "a ^block1", "![[a]]", "Never:", "snake_case _x_", "a #"),
 ]
@@ -73,7 +74,11 @@ async def test_awkward_texts_come_back_the_same(tmp_path, format):
 
 @pytest.mark.parametrize("format", WRITERS)
 @settings(max_examples=60, deadline=None, database=None)
-@given(texts=st.lists(st.lists(PIECES).map("".join).filter(str.strip), min_size=1, max_size=5))
+@given(
+    texts=st.lists(
+        st.lists(PIECES).map("".join).map(visible).filter(str.strip), min_size=1, max_size=5
+    )
+)
 async def test_any_text_comes_back_the_same(tmp_path_factory, format, texts):
     export = await exported(format, saved(texts))
     assert imported(tmp_path_factory.getbasetemp(), export)[0] == texts
@@ -97,6 +102,21 @@ async def test_only_current_notes_come_back(tmp_path, format):
             **{"grants": 1, "discarded notes": 1, "retracted notes": 1},
             **{"erased notes": 1, "proposals to retract": 1},
         }
+
+
+@pytest.mark.parametrize("format", WRITERS)
+async def test_topics_come_back_in_their_order(tmp_path, format):
+    filing = {"Tag": ("=Ship *it*", 9), "Tea": (None, None), "Bump": ("=Ship *it*", 2.5)}
+    filing["Lint"] = ("Checks", 4)
+    notes = [
+        note.model_copy(update=dict(zip(("topic", "place"), filing[note.content], strict=True)))
+        for note in saved(filing)
+    ]
+    (path := tmp_path / "export").write_bytes((await exported(format, notes)).encode())
+    with spooled(Source(path)) as spool:
+        back = [(note.text, note.topic) for note in sorted(spool, key=lambda n: n.place or 0)]
+    expected = ["Tea", "Bump", *(["Tag", "Lint"] if format == "markdown" else ["Lint", "Tag"])]
+    assert back == [(text, filing[text][0]) for text in expected]
 
 
 @pytest.mark.parametrize("delimiter", ",;")
