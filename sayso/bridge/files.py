@@ -11,7 +11,7 @@ from weakref import WeakValueDictionary
 from fastapi import APIRouter, Request
 from fastapi.responses import StreamingResponse
 
-from sayso.bridge.context import Context, EngagementId, Operator, Refusal
+from sayso.bridge.context import Context, EngagementId, Operator, Person, Refusal
 from sayso.bridge.guard import UPLOAD_PATH, file_too_large
 from sayso.bridge.uploads import FileNotes, Upload, notes_in
 from sayso.files.writers import WRITERS
@@ -69,7 +69,7 @@ async def read_file(
 
 @router.get("/v1/engagements/{name}/export", response_class=StreamingResponse)
 async def export(
-    caller: Operator,
+    caller: Person,
     engagement_id: EngagementId,
     context: Context,
     format: Literal["jsonl", "markdown", "csv"] = "jsonl",
@@ -77,7 +77,7 @@ async def export(
     """What `sayso export` writes, as a download."""
     suffix, media_type = EXPORTS[format]
     query = "SELECT coalesce(title, name) FROM engagements WHERE id = $1"
-    name = await context.pool.fetchval(query, engagement_id)
+    name = caller.seat.called if caller.seat else await context.pool.fetchval(query, engagement_id)
     filename = quote(f"{name}.{suffix}")
     headers = {
         "Content-Disposition": f"attachment; filename*=UTF-8''{filename}",
