@@ -42,6 +42,7 @@ def _start(assistant: str, is_users: bool) -> None:
     import asyncio
 
     from sayso.assistants.agent_token import AgentClients
+    from sayso.sync.session import already_told
 
     project, connection = _connected(assistant, _given() if assistant == "cursor" else {})
     if connection is None and not is_users:
@@ -54,7 +55,8 @@ def _start(assistant: str, is_users: bool) -> None:
 
     async def read() -> str:
         async with await AgentClients.of(connection, starts_server=True)() as client:
-            return (await client.context()).text.rstrip("\n")
+            omit = await already_told(project, assistant, client)
+            return (await client.context(omit=omit)).text.rstrip("\n")
 
     text = asyncio.run(read())
     print(json.dumps({"additional_context": text}) if assistant == "cursor" else inert(text))

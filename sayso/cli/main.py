@@ -22,6 +22,7 @@ COMMANDS = {
     "open": ("open_page", "make a new sign-in link for the chat page"),
     "import": ("import_file", "hold the notes in a file, a folder or a ZIP"),
     "export": ("export", "write notes out as JSONL, Markdown or CSV"),
+    "sync": ("sync", "keep AGENTS.md or CLAUDE.md in step with the notes"),
     "erase": ("erase", "remove words from the record for good"),
     "mcp": ("mcp", "serve MCP over stdio, as an agent"),
     "connect": ("connect", "add Sayso to an assistant's configuration"),

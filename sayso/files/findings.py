@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import date
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -33,6 +34,8 @@ class Note(NamedTuple):
     text: str
     topic: str | None = None
     place: float | None = None
+    until: str | None = None
+    about_me: bool | None = None
     path: tuple[Span, ...] = ()
     """In Markdown: the headings and items that it stands under, and then its own lines."""
 
@@ -43,6 +46,8 @@ class Sourced(NamedTuple):
     """Its file and line, as in `CLAUDE.md:12`."""
     topic: str | None = None
     place: float | None = None
+    until: str | None = None
+    about_me: bool | None = None
 
 
 class NotNotes(SaysoError):
@@ -91,8 +96,8 @@ def labelled_cells(headers: Iterable[str], cells: Iterable[str]) -> str:
 
 def exported_note(row: Mapping[str, object], line: int, remarks: Remarks) -> Iterator[Note]:
     """For a row of Sayso's own export. Authority never travels, and what was put away stays so."""
-    kind, state, retracts = (
-        str(row.get(name)).strip().lower() for name in ("kind", "state", "retracts")
+    kind, state, retracts, about_me = (
+        str(row.get(name)).strip().lower() for name in ("kind", "state", "retracts", "aboutme")
     )
     if kind == "grant":
         remarks.skipped["grants"] += 1
@@ -103,11 +108,21 @@ def exported_note(row: Mapping[str, object], line: int, remarks: Remarks) -> Ite
     elif state in ("held", "committed"):
         if not isinstance(text := row.get("content"), str):
             raise BadLine(line, '"content" is missing or is not a string')
-        yield Note(line, text, topic_of(str(row.get("topic") or "")), _place(row.get("place")))
+        topic, place = topic_of(str(row.get("topic") or "")), _place(row.get("place"))
+        yield Note(
+            line, text, topic, place, _day(row.get("until"), line), about_me == "true" or None
+        )
     elif state in ("discarded", "retracted", "erased"):
         remarks.skipped[f"{state} notes"] += 1
     else:
         raise BadLine(line, "the state is not held, committed, discarded, retracted or erased")
+
+
+def _day(exported: object, line: int) -> str | None:
+    try:
+        return date.fromisoformat(str(exported).strip()).isoformat() if exported else None
+    except ValueError:
+        raise BadLine(line, "until is not a day written as 2027-03-31") from None
 
 
 def _place(exported: object) -> float | None:

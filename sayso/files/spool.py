@@ -176,7 +176,10 @@ class _Reading:
             )
         if self.count == MOST_NOTES:
             raise BadLine(note.line, f"more than {MOST_NOTES:,} notes: import a part at a time")
-        self._spool.write(json.dumps([text, source, topic.strip() or None, note.place]) + "\n")
+        self._spool.write(
+            json.dumps([text, source, topic.strip() or None, note.place, note.until, note.about_me])
+            + "\n"
+        )
         self.count += 1
 
 

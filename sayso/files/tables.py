@@ -94,7 +94,9 @@ def read_table(
         text = row[header.column]
         cells = dict(zip(names, row, strict=False))
         if is_own:
-            yield from exported_note({k: from_cell(v) for k, v in cells.items()}, line, remarks)
+            yield from exported_note(
+                {k.replace(" ", ""): from_cell(v) for k, v in cells.items()}, line, remarks
+            )
             continue
         if subject == header.column:
             text = labelled_cells(labels, row) if header.width > 1 else text

@@ -159,7 +159,12 @@ class Session:
 async def _notes(client: Client, mark: str | None, **filters: str) -> tuple[Notes, str | None]:
     """In every state that the token may see, and the record's present mark."""
     path = f"{engagement_path(client.engagement)}/assertions"
-    asked = {"kind": "note", "limit": PAGE, **filters, **({"mark": mark} if mark else {})}
+    asked: dict[str, Any] = {
+        "kind": "note",
+        "limit": PAGE,
+        **filters,
+        **({"mark": mark} if mark else {}),
+    }
     notes: Notes = {}
     after: int | None = 0
     while after is not None:

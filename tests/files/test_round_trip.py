@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from datetime import date
 
 import pytest
 from hypothesis import given, settings
@@ -117,6 +118,15 @@ async def test_topics_come_back_in_their_order(tmp_path, format):
         back = [(note.text, note.topic) for note in sorted(spool, key=lambda n: n.place or 0)]
     expected = ["Tea", "Bump", *(["Tag", "Lint"] if format == "markdown" else ["Lint", "Tag"])]
     assert back == [(text, filing[text][0]) for text in expected]
+
+
+@pytest.mark.parametrize("format", ["jsonl", "csv"])
+async def test_a_lapsed_or_personal_note_comes_back_so(tmp_path, format):
+    note = assertion(1, "Tea").model_copy(update={"until": date(2020, 3, 1), "about_me": True})
+    (path := tmp_path / "export").write_bytes((await exported(format, [note])).encode())
+    with spooled(Source(path)) as spool:
+        [back] = imported_notes(next(batches(spool)))
+    assert (back.until, back.about_me) == ("2020-03-01", True)
 
 
 @pytest.mark.parametrize("delimiter", ",;")
