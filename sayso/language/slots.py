@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sayso.language.editing import spans
+from sayso.language.editing import Applied, Proposed, apply_edit, spans
 from sayso.language.likeness import stems
 from sayso.language.machine import END, FIGURE, QUOTED, Opening
 from sayso.language.match import Match, Matcher, Slot
+from sayso.language.reading import Scene
 from sayso.language.wording import table, word_set
 from sayso.language.words import Words, bare, key
-from sayso.schemas.intents import Target
+from sayso.schemas.intents import Edit, Target
 from sayso.schemas.limits import LARGEST_NUMBER
 
 NEAR = 30
@@ -106,9 +107,17 @@ class Run(NamedTuple):
             return None
         if self.slot.value and not spans.is_value(text):
             return None
+        if self.slot.proposed and not _gives_what_is_proposed(text, matcher.scene):
+            return None
         if self.slot.echoes_subject and stems(text).isdisjoint(stems(matcher.subject.text)):
             return None
         return text or None
+
+
+def _gives_what_is_proposed(new: str, scene: Scene) -> bool:
+    """Only then does saying a value again mean yes. Otherwise it is another edit."""
+    edited = apply_edit(scene.subject or "", Edit(new=new))
+    return isinstance(edited, Applied | Proposed) and edited.text == scene.proposed
 
 
 def _quote(matcher: Matcher, at: int) -> Iterator[Match]:
