@@ -44,6 +44,8 @@ class Readings:
         whole = sum((decision for _, decision in rehearsed), Decision())
         if whole.writes or (len(writing) > 1 and isinstance(whole.question, Question)):
             whole = _ask(state, rehearsed, now)
+        elif whole.then and all(c.verb == "propose_revision" for c in whole.then):
+            return whole  # a contributor's proposal changes nothing, and shows what it would do
         elif whole.then:  # whatever it leads to is as much in doubt
             return Decision(then=(reading.model_copy(update={"commands": whole.then}),))
         elif not whole.question and any(isinstance(event, Refused) for event in whole.events):

@@ -49,6 +49,11 @@ def aimed(
     """The commands with their notes found, and what their odds are multiplied by."""
     whole = text if len(commands) == 1 else ""
     each = [_aim(command, whole, scene, nearest) for command in commands]
+    # A new fact shares words with earlier notes too, so an edit is borne out only by its old words.
+    each = [
+        (it, min(support, POSSIBLE) if isinstance(it, Change) and not it.edit.old else support)
+        for it, support in each
+    ]
     found = tuple(dict.fromkeys(command for command, _ in each))
     return found, min(prod(support for _, support in each), NAMED)
 

@@ -20,6 +20,7 @@ from sayso.language.wording import word_set
 from sayso.language.words import Words, first_key
 from sayso.schemas.intents import (
     Affirm,
+    Change,
     Commit,
     ConfirmReading,
     Converse,
@@ -37,6 +38,8 @@ LONG_NOTE = 60
 """In words. Nobody says this much without meaning it to be kept."""
 SURE = 0.8
 """The odds that a model needs for a yes, or to overrule what the templates make of a turn."""
+CERTAIN = 0.98
+"""The odds that it needs to hold a turn that a template reads as a command on a note."""
 
 _ONLY_COMMANDS = word_set("only_commands")
 _IDLE = Converse(), Converse(topic="request")
@@ -119,7 +122,7 @@ def _as_talk(matcher: Matcher) -> Reading:
         return _judged(matcher, talk)
     if _tells_three_things(words):
         return Reading((holds.plain(text),), "plain")
-    if talk and talk[0].doubt != Doubt.FITS:
+    if talk and (talk[0].doubt in (Doubt.NONE, Doubt.ASK) or matcher.scene.question):
         return Reading(talk[0].value, "open" if talk[0].doubt == Doubt.OPEN else "plain")
     if (question := matcher.whole("question")) or asks:
         commands = question[0].value if question else (Recall(query=text.strip()),)
@@ -193,7 +196,11 @@ def decide(text: str, reading: Reading, proposals: Sequence[Proposal], scene: Sc
         return as_matched
     best, sure = proposals[0].commands, proposals[0].confidence >= SURE
     if is_a_note(best):
-        return note if sure else as_matched
+        return (
+            note
+            if proposals[0].confidence >= (CERTAIN if writes(matched) else SURE)
+            else as_matched
+        )
     if isinstance(best[0], Decline) and scene.question:
         return (Decline(bare=False),)
     if isinstance(best[0], Affirm | Decline):
@@ -203,7 +210,8 @@ def decide(text: str, reading: Reading, proposals: Sequence[Proposal], scene: Sc
     if isinstance(matched[0], Recall):
         overruled = sure and best[0] not in _IDLE and not isinstance(best[0], Recall)
     elif told:
-        overruled = sure or not isinstance(best[0], Recall)
+        # Statements often share a name with a note, or have a question's words.
+        overruled = sure or not isinstance(best[0], Recall | Change)
     else:
         overruled = not writes(matched)
     return _asked(holds.finished(best, text), text) if overruled else as_matched

@@ -429,3 +429,10 @@ def test_the_templates_work_alone_until_the_model_arrives(embedder):
     assert verbs == ["commit_assertion", "add_knowledge", "add_knowledge"]
     arrived.append(embedder)
     assert classifier.locally(texts[2], Scene()).routed == ("general_conversation",)
+
+
+@pytest.mark.parametrize("text", ["Ivo's anniversary is May 9", "Ivo's shift is 6am"])
+def test_a_new_fact_about_the_same_person_is_no_edit(embedder, text):
+    world = given("Ivo lives in Ghent")
+    accuracy.say(Classifier(OFFLINE, embedder), world, text)
+    assert world.text(2) == text
