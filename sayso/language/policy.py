@@ -39,7 +39,7 @@ LONG_NOTE = 60
 SURE = 0.8
 """The odds that a model needs for a yes, or to overrule what the templates make of a turn."""
 CERTAIN = 0.98
-"""The odds that it needs to hold a turn that a template reads as a command on a note."""
+"""The odds that it needs to hold what a template reads as a command, or to look up a statement."""
 
 _ONLY_COMMANDS = word_set("only_commands")
 _IDLE = Converse(), Converse(topic="request")
@@ -194,13 +194,10 @@ def decide(text: str, reading: Reading, proposals: Sequence[Proposal], scene: Sc
     as_matched = _asked(matched, text) if reading.standing == "open" and not told else matched
     if not proposals:
         return as_matched
-    best, sure = proposals[0].commands, proposals[0].confidence >= SURE
+    best, odds = proposals[0].commands, proposals[0].confidence
+    sure = odds >= SURE
     if is_a_note(best):
-        return (
-            note
-            if proposals[0].confidence >= (CERTAIN if writes(matched) else SURE)
-            else as_matched
-        )
+        return note if odds >= (CERTAIN if writes(matched) else SURE) else as_matched
     if isinstance(best[0], Decline) and scene.question:
         return (Decline(bare=False),)
     if isinstance(best[0], Affirm | Decline):
@@ -211,7 +208,7 @@ def decide(text: str, reading: Reading, proposals: Sequence[Proposal], scene: Sc
         overruled = sure and best[0] not in _IDLE and not isinstance(best[0], Recall)
     elif told:
         # Statements often share a name with a note, or have a question's words.
-        overruled = sure or not isinstance(best[0], Recall | Change)
+        overruled = odds >= {Recall: CERTAIN, Change: SURE}.get(type(best[0]), 0)
     else:
         overruled = not writes(matched)
     return _asked(holds.finished(best, text), text) if overruled else as_matched

@@ -266,7 +266,7 @@ RESERVED = {
     "text with more to do": "change 2 to Al pays the rent and the piano to the usual night",
     "text with its place": "change 2 to Al pays the rent where it says the new account",
     "a quote with talk": 'change 2 to "Al pays the rent" - typical',
-    "a figure or an item": "in 1 change 3 to 4 and 3 to 6",
+    "a figure or an item": "in 1 change 3 to 4 and 3 to 6 | change one to four in 3",
     "text like a command": "change 2 to Bake three pies and keep one",
     "a sentence of its own": "Replace 2 with brass screws from the van | Update 2 with a new lid",
     "part of a sentence": "The offer is simple, save 2 | Al has one rule, save everything",
