@@ -7,18 +7,19 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from sayso.servers.servers import own_servers, reach_servers
+from sayso.servers.servers import reach_servers
 from sayso.settings import Settings
 from tests.servers.probes import processes_in
+from tests.support.servers import own_servers
 
 # Given a uid, it loads what it needs and then becomes that user, who may be unable to read Python.
 OWNER = """
 import asyncio, concurrent.futures.thread, os, sys
-from sayso.servers.servers import own_servers
+from sayso.servers.servers import keep_servers, own_folder
 from sayso.settings import Settings
 
 async def main(settings):
-    async with own_servers(settings) as urls:
+    async with own_folder(settings), keep_servers(settings) as urls:
         try:
             print(urls.database, flush=True)
             await asyncio.Event().wait()

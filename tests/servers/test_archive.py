@@ -10,10 +10,11 @@ import pytest
 
 from sayso.errors import SaysoError
 from sayso.servers.archive import back_up, restore
-from sayso.servers.servers import own_servers, reach_servers
+from sayso.servers.servers import reach_servers
 from sayso.store.migrate import migrate
 from tests.servers.probes import eventually, query, refusal, sayso
 from tests.support.process import SAYSO, Serve
+from tests.support.servers import own_servers
 
 NAMES = "SELECT array_agg(name) FROM engagements"
 ADD = "INSERT INTO engagements (operator, name) VALUES ('me', $1)"

@@ -14,11 +14,11 @@ from redis.asyncio import Redis
 from sayso.client.contact import Locator
 from sayso.client.lock import lock_folder
 from sayso.paths import contact_file
-from sayso.servers.servers import server_pids
 from sayso.settings import Settings
 from sayso.store.tokens import id_of
 from tests.support.process import Serve, sayso
 from tests.support.product import bearer, eventually
+from tests.support.servers import server_pids
 from tests.support.terminal import Terminal, at_keyboard
 
 PASSPHRASE = "café by the weir"

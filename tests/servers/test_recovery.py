@@ -9,8 +9,9 @@ import pytest
 
 from sayso.errors import SaysoError
 from sayso.servers import daemon
-from sayso.servers.servers import own_servers, reach_servers, server_pids
+from sayso.servers.servers import reach_servers
 from tests.servers.probes import eventually, ping, processes_in, query, sayso
+from tests.support.servers import own_servers, server_pids
 
 
 async def kill_everything_in(folder):

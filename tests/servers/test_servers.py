@@ -14,14 +14,9 @@ import pytest
 from sayso.errors import SaysoError
 from sayso.servers.folder import Folder
 from sayso.servers.programs import installed_programs
-from sayso.servers.servers import (
-    ServerPids,
-    own_servers,
-    reach_servers,
-    running_urls,
-    server_pids,
-)
+from sayso.servers.servers import reach_servers, running_urls
 from tests.servers.probes import ping, processes_in, query, refusal, sayso
+from tests.support.servers import ServerPids, own_servers, server_pids
 
 needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="about running as root")
 
