@@ -21,10 +21,12 @@ NEAR = 0.59
 """The fit below which a note is not worth showing."""
 USUAL_RIVAL = 0.68
 """Among few notes, one leads only as far as it would among many."""
+USUAL_OPINION = 0.35
 EVERYWHERE = 0.25
 """A name in this share of the notes is what they are all about, so others leave it unsaid."""
 
 _ASKS_FOR = re.compile(english.ASKS_FOR, re.IGNORECASE | re.VERBOSE)
+_ASKS = re.compile(r"(?:wh\w+|how|is|are|do|does|did|can)\b", re.IGNORECASE)
 _A_MOMENT = re.compile(rf"\b(?:{english.A_MOMENT})", re.IGNORECASE | re.VERBOSE)
 
 
@@ -35,6 +37,8 @@ class Asking:
         self._question, self._found = question, found
         self._sentence = Sentence(question.subject)
         self._terms = {stem(term.word): term for term in found.terms}
+        parts = [] if _ASKS.match(question.subject) else re.split(" and | or ", question.subject)
+        self._parts = [Sentence(part).stems for part in parts]
         days = question.mentions
         self._day_words = Sentence(question.subject[slice(*days.span)] if days else "").stems
 
@@ -52,9 +56,7 @@ class Asking:
         in_doubt = False
         loose = self._found.vector is not None and len(self._terms) == 1 < len(self._sentence.stems)
         for each in ranking:
-            whole = self._found.weight(each.note) and not (
-                self._found.share(each.note) < 1 and self.lacking(each)
-            )
+            whole = self._has_the_words(each)
             # "What does he take at night?" has one telling word, and many notes may have that.
             whole = whole and not (loose and each.score < ranking[0].score - IN_CONTENTION)
             if not (whole or (each.contends and not in_doubt)) or self.rules_out(each):
@@ -66,6 +68,15 @@ class Asking:
             else:
                 in_doubt = True
         return sure
+
+    def _has_the_words(self, ranked: Ranked) -> bool:
+        """All of them. The subject "Lena and coffee" takes in what is known of each."""
+        if not self._found.weight(ranked.note):
+            return False
+        if self._found.share(ranked.note) == 1 or not (lacking := self.lacking(ranked)):
+            return True
+        missing = frozenset().union(*(word.stems for word in lacking))
+        return any(part and not part & missing for part in self._parts)
 
     def _odds(self, ranked: Ranked, ranking: list[Ranked]) -> float:
         if self._found.vector is None:
@@ -84,6 +95,7 @@ class Asking:
             "lead": min(ranked.score - max(rival, USUAL_RIVAL), 0.15),
             "unread": ranked.relevance is None,
             "relevance": ranked.relevance or 0.0,
+            "second_opinion": (ranked.second_opinion or USUAL_OPINION) - USUAL_OPINION,
             "words": self._found.weight(ranked.note) * self._sentence.english,
             "only_a_name": bool(shared) and all(word.capital for word in shared),
             "other_thing": self._names_another_thing(note, lacking),

@@ -8,7 +8,7 @@ from sayso.schemas.limits import RECALLED
 from sayso.search.index import Index
 from sayso.search.notes import Gathered
 from sayso.search.question import QUESTION_CHARS, telling_words
-from sayso.search.ranking import Models, Ranked, rank, think_again
+from sayso.search.ranking import Models, Ranked, rank
 from sayso.search.sentence import Sentence
 from sayso.search.shelves import Scope
 
@@ -45,7 +45,7 @@ def choose(new_words: str, found: Gathered, models: Models) -> list[Ranked]:
     kinds = Sentence(new_words).kinds()
     ranked = [
         each
-        for each in think_again(found, rank(found, models), models)
+        for each in rank(found, models)
         if found.similarity(each.note) >= FAR or found.share(each.note) >= 0.5
     ]
     changeable = [each for each in ranked if kinds and kinds <= each.sentence.kinds()]

@@ -24,7 +24,15 @@ async def earlier_texts(
         return []
     here, patterns = scope.engagement_id, [word_pattern(word) for word in words]
     numbers = [note.ref.number for note in current if note.ref.engagement_id == here]
-    arguments = here, CHANGED_NOTES_READ, patterns, numbers, EARLIER_TEXTS, scope.reader
+    arguments = (
+        here,
+        CHANGED_NOTES_READ,
+        patterns,
+        numbers,
+        EARLIER_TEXTS,
+        scope.reader,
+        scope.joined,
+    )
     async with transaction(index.pool) as connection:
         rows = await connection.fetch(query("earlier"), *arguments)
     terms = await asyncio.to_thread(lambda: [frozenset(terms_of(row)) for row in rows])

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import median
 
 import numpy as np
 
@@ -18,6 +19,7 @@ IN_CONTENTION = 0.1
 RELEVANCE = 0.02
 TYPICAL = 0.7
 """In a crowd, a note that is like all the others is near any question. This much is taken off."""
+MOST_WORDS = 0.5
 THOUGHT_AGAIN = 10
 SECOND_OPINION = 0.7
 SAID_TOGETHER = 0.15
@@ -38,6 +40,7 @@ class Ranked:
     contends: bool = False
     relevance: float | None = None
     """The reranker's score, if it read the note."""
+    second_opinion: float | None = None
 
     @cached_property
     def sentence(self) -> Sentence:
@@ -59,30 +62,30 @@ def rank(found: Gathered, models: Models) -> list[Ranked]:
     contenders = [e for e in ranked[:CONTENDERS] if e.score >= ranked[0].score - IN_CONTENTION]
     for each in contenders:
         each.contends, each.text = True, _reading(found, each.note)
-    if models.reranker and in_english(found.text):
-        read = {
-            each: models.reranker.score(found.text, each.text)
-            for each in contenders
-            if in_english(each.text)
-        }
-        # One that it cannot read keeps pace with the middle of those that it can.
-        least, middle = np.quantile(list(read.values()) or [0], [0, 0.5]).tolist()
-        for each in contenders:
-            each.relevance = read.get(each)
-            each.score += RELEVANCE * (read.get(each, middle) - least)
-    return _in_order(ranked)
-
-
-def think_again(found: Gathered, ranked: list[Ranked], models: Models) -> list[Ranked]:
-    """Where no note surely answers, another model has a say in which is closest. Blocks."""
-    first = ranked[:THOUGHT_AGAIN]
-    model = models.reranker and models.reranker.second_opinion
-    if not model or not all(map(in_english, [found.text, *(each.text for each in first)])):
+    if not (ranked and models.reranker and in_english(found.text)):
         return ranked
-    similarities = model.similarities(found.text, [each.text for each in first])
-    for each, similarity in zip(first, similarities, strict=True):
-        each.score += SECOND_OPINION * (similarity - min(similarities))
+    for each in contenders:
+        if in_english(each.text):
+            each.relevance = models.reranker.score(found.text, each.text)
+    _add(RELEVANCE, {each: each.relevance for each in contenders})
+    ranked = _in_order(ranked)
+
+    # With few words to go by, the reranker is at a loss, and another model has a say.
+    in_doubt = found.weight(ranked[0].note) < MOST_WORDS and not found.is_crowded()
+    if in_doubt and (model := models.reranker.second_opinion):
+        read = [each for each in ranked[:THOUGHT_AGAIN] if in_english(each.text)]
+        similarities = model.similarities(found.text, [each.text for each in read])
+        for each, similarity in zip(read, similarities, strict=True):
+            each.second_opinion = similarity
+        _add(SECOND_OPINION, {each: each.second_opinion for each in ranked[:THOUGHT_AGAIN]})
     return _in_order(ranked)
+
+
+def _add(weight: float, scores: dict[Ranked, float | None]) -> None:
+    """Scores only rise. A note that the model could not read gets the middle one."""
+    known = [score for score in scores.values() if score is not None] or [0.0]
+    for each, score in scores.items():
+        each.score += weight * ((median(known) if score is None else score) - min(known))
 
 
 def with_context(ranked: list[Ranked]) -> list[Ranked]:

@@ -20,7 +20,7 @@ from sayso.search.outdating import LIKELY_ANNOUNCES, ended_by, may_end, restates
 from sayso.search.past import earlier_texts, in_force
 from sayso.search.periods import Period
 from sayso.search.question import Question, names_more, read_question
-from sayso.search.ranking import Models, Ranked, rank, think_again, with_context
+from sayso.search.ranking import Models, Ranked, rank, with_context
 from sayso.search.shelves import Place, Scope, columns, count_saved, query, transaction
 from sayso.search.topics import asks_for_a_kind, of_one_kind, whole_topic
 from sayso.store.database import Connection
@@ -99,8 +99,6 @@ def sort_into_tiers(question: Question, found: Gathered, models: Models, today: 
         kind = of_one_kind(found, [each for each in ranked if not asking.rules_out(each)])
         if len(kind) > (0 if sure else 2):
             sure += [each for each in kind if each not in sure and not each.note.has_lapsed(today)]
-    if not sure and not found.is_crowded():
-        ranked = asking.others_last(think_again(found, ranked, models))
     near = [each for each in with_context(ranked) if each not in sure and asking.is_near(each)]
     if sure and not found.is_crowded():
         near = []

@@ -59,7 +59,9 @@ class Search:
             case Changes():
                 days = find_period(quest.since[:QUESTION_CHARS] or "lately", scope.now(), past=True)
                 between = days and (days.start, days.end)
-                return await changes.find(self._index.pool, engagement_id, between, quest.skip)
+                return await changes.find(
+                    self._index.pool, engagement_id, between, quest.skip, joined=scope.joined
+                )
             case _:
                 assert_never(quest)
 

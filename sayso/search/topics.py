@@ -15,7 +15,7 @@ from sayso.search.answering import Asking
 from sayso.search.index import Index, load
 from sayso.search.notes import Candidate, Gathered
 from sayso.search.question import Question, telling_words
-from sayso.search.ranking import Ranked, rank, think_again
+from sayso.search.ranking import Ranked, rank
 from sayso.search.sentence import Sentence, Word
 from sayso.search.shelves import Place, Scope, query, transaction
 
@@ -25,7 +25,7 @@ RESEMBLES = 0.66
 CLEAR_LEAD = 0.03
 ALIKE = 0.7
 """Two notes of one kind, such as two medicines, are at least this similar."""
-CLOSE_BEHIND = 0.05
+CLOSE_BEHIND = 0.08
 A_NAME = 0.06
 LOOSER = 0.15
 IN_THE_LIST = 0.6
@@ -97,6 +97,10 @@ async def whole_topic(index: Index, scope: Scope, text: str, ranked: list[Ranked
         verbs = [word for word in asked.words if word.stems and not (word.name or word.kin)]
         here = first.note.ref.engagement_id == scope.engagement_id
         topic = first.note.topic if verbs and here else None
+    if not topic and _ASKS_FOR_MEDICINES.match(fold(text)) and asked.plain & {"he", "she"}:
+        whose = "his" if "he" in asked.plain else "her"
+        medicines = await by_meaning(index, scope, f"{whose} medicines")
+        return medicines if len(medicines) > 1 else []
     if not topic:
         return []
     arguments = scope.engagement_id, topic, scope.reader, scope.now().date().isoformat(), 1_000
@@ -115,8 +119,8 @@ def asks_for_a_kind(text: str) -> bool:
 
 def of_one_kind(found: Gathered, ranked: list[Ranked]) -> list[Ranked]:
     """The largest set of like notes around one of the best."""
-    best = [each.note for each in ranked[:3] if found.fit(each.note) >= IN_THE_LIST]
-    close = [note for note in best if found.fit(note) >= found.fit(best[0]) - CLOSE_BEHIND]
+    best = [each for each in ranked[:3] if found.fit(each.note) >= IN_THE_LIST]
+    close = [each.note for each in best if each.score >= best[0].score - CLOSE_BEHIND]
     return max((_like(note, ranked) for note in close), key=len, default=[])
 
 
@@ -143,8 +147,7 @@ async def by_meaning(index: Index, scope: Scope, about: str) -> list[Ref]:
         return []  # To the model, one person's name is much like another's.
     await index.catch_up(scope, words)
     found = await index.gather(scope, about, words, most=LISTED)
-    models = index.models
-    ranked = await asyncio.to_thread(lambda: think_again(found, rank(found, models), models))
+    ranked = await asyncio.to_thread(rank, found, index.models)
     asking = Asking(Question("subject", about, words), found)
     ranked = [each for each in ranked if not asking.rules_out(each)]
     return [each.note.ref for each in of_one_kind(found, ranked)]

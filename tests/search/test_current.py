@@ -103,6 +103,7 @@ async def test_a_draft_takes_only_the_topic_that_it_resembles(notebook):
 async def test_without_topics_like_notes_are_listed_and_grouped(notebook):
     await notebook.save(*PILLS, *OTHERS)
     assert await notebook.listed(about="her medicines") == ([1, 2, 3], 3)
+    assert sorted(await notebook.answers("what is she taking?")) == [1, 2, 3]
     assert list(map(numbers, await notebook.search.unfiled(notebook.id))) == [[1, 2, 3]]
     await notebook.set(1, 2, 3, topic="Medicines")
     assert await notebook.search.unfiled(notebook.id) == []

@@ -217,7 +217,7 @@ async def test_a_question_with_many_answers_counts_them(notebook):
 async def test_restatements_do_not_crowd_out_another_fact(notebook):
     await notebook.save(*(f"Otto {verb} to work by bike" for verb in SAME_VERBS))
     await notebook.save("Otto's bike has a broken chain")
-    assert notebook.last in await notebook.answers("tell me about Otto's bike")
+    assert notebook.last in await notebook.answers("tell me about Otto and work")
 
 
 async def test_a_long_note_is_found_by_the_meaning_of_any_part(notebook):

@@ -13,6 +13,7 @@ WITH once AS (
                AND state = 'committed' AND recall_shows($6, true, secret OR i.secret, false, false)
              ORDER BY version DESC LIMIT 50) v
     WHERE i.kind = 'note' AND i.state <> 'erased' AND v.content <> ''
+      AND (i.state <> 'discarded' OR i.seq >= $7) -- A member sees none from before they joined.
       AND (i.state <> 'committed' OR v.content <> i.content)
     ORDER BY v.number, v.content, v.version DESC
 )
