@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from hashlib import blake2b
+from itertools import takewhile
 
 from sayso.files.findings import TOPIC_JOINT, BadLine, Note, Remarks, Span, in_context, topic_of
 from sayso.files.outline import read_markdown
@@ -105,6 +106,17 @@ class Document:
     def remove(self, entry: Entry) -> None:
         self._removed.add(entry)
         self._drop(entry.own)
+        # The rest of its paragraph may now read as one wrapped note. Blank lines keep them apart.
+        start, end = entry.own.line - 1, entry.own.end - 1
+        rest = [*self.lines[:start], *self.lines[end:]]
+        if entry.own.kind == "text" and len(_entries(rest)) < len(self.entries) - 1:
+            first = max((n for n in range(start) if not self.lines[n].strip()), default=0)
+            paragraph = takewhile(
+                lambda n: self.lines[n].strip(), range(first + 1, len(self.lines))
+            )
+            starts = {e.own.line for e in self.entries if e.own.kind == "text" and not e.parents}
+            for line in starts.intersection(n + 1 for n in paragraph):
+                self._before[line].append(("", 0))
 
     def rewrite(self, entry: Entry, text: str) -> bool:
         """In place, if it reads rightly there. Wrapping and table cells are kept if possible."""

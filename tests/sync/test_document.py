@@ -51,6 +51,15 @@ def test_a_changed_note_stays_where_it_means_the_same(text, note, edited):
     assert document.edited({})[0] == (edited or text)
 
 
+def test_removing_a_line_does_not_join_its_neighbours():
+    document = Document(
+        "The ferry leaves from the\nnorth dock.\nBring a ticket.\nDogs ride free.\n"
+    )
+    document.remove(document.entries[2])
+    left = [entry.text for entry in Document(document.edited({})[0]).entries]
+    assert left == ["The ferry leaves from the north dock.", "Bring a ticket."]
+
+
 def test_an_unsettled_note_is_not_written_without_the_later_one():
     plain = dict.fromkeys(("topic", "secret", "about_me", "everywhere", "lapsed"))
     older = SimpleNamespace(**plain, state="committed", content="Tea", outdated_by=(2,))
