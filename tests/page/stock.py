@@ -37,11 +37,11 @@ async def order(product, verb, *numbers, token=None, **fields):
     return await product.say(command, form="command", token=token)
 
 
-async def until_marked(product, number):
+async def until_marked(product, number, engagement="main"):
     """Waits until search says that this draft may outdate a saved note."""
 
     async def is_marked():
-        answer = await product.http.get(f"/v1/engagements/main/assertions/{number}/related")
+        answer = await product.http.get(f"/v1/engagements/{engagement}/assertions/{number}/related")
         return any(note["may_be_outdated"] for note in answer.json()["related"])
 
     await eventually(is_marked)

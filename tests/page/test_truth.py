@@ -6,7 +6,7 @@ import re
 from playwright.async_api import expect
 
 from tests.page.chat import both_sizes
-from tests.page.stock import bring_in, order, save
+from tests.page.stock import bring_in, order, save, until_marked
 from tests.support.product import eventually
 
 
@@ -90,16 +90,14 @@ async def test_a_last_day_lapses_a_secret_is_cleared_and_reach_is_labelled(chat,
 async def test_unsettled_pairs_wait_in_review(new_tab, product, embedder):
     for name in ("work", "home", "main"):
         await save(product, "The staging database listens on port 5433", engagement=name)
-
-        async def hold_marked(name=name):
-            later = "The staging database now listens on port 6432"
-            [draft] = (await product.say(later, engagement=name, form="note"))["written"]
-            verb = "commit" if draft["outdates"] else "discard"
-            await product.say(f"{verb} {draft['display_number']}", engagement=name)
-            return draft["outdates"]
-
-        await eventually(hold_marked)
+        await bring_in(product, ["The staging database now listens on port 6432"], engagement=name)
+        await until_marked(product, 2, name)
     chat = await new_tab(at="view=review")
+    for name in ("work", "home", "main"):
+        await chat.cards(f"Held 2 in {name}").scroll_into_view_if_needed()
+        await expect(chat.cards(f"Held 2 in {name}")).to_contain_text("May outdate")
+        await chat.button(f"Save 2 in {name}").click()
+    await expect(chat.cards("Saved 1 in main")).to_be_attached()
     await expect(chat.page).to_have_title("(3) Review · Sayso")
 
     await chat.cards("Saved 1 in work").get_by_role("button", name="Keep both").click()

@@ -118,7 +118,9 @@ export class Engagement {
 
   /** `items` are the cards as they were drawn: see sight.js. Turns of one `batch` are undone together. */
   order(order, { items = [], batch } = {}) {
-    const text = JSON.stringify(items.length ? { ...order, items: items.map(named) } : order);
+    // Saving a draft that was shown as outdating a note leaves that pair unsettled.
+    const outdates = (item) => (order.verb === "commit_assertion" ? this.items.outdating.get(item.display_number) : undefined);
+    const text = JSON.stringify(items.length ? { ...order, items: items.map((item) => ({ ...named(item), outdates: outdates(item) })) } : order);
     const mark = items.map((item) => item.mark).reduce(later, null);
     // An order that names versions needs no more; an answer is bound to the replies shown.
     const seen_seq = order.verb === "affirm" ? this.seen : undefined;

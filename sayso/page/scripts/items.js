@@ -17,6 +17,8 @@ export class Items {
   #seen = new Map();
   /** By number: the last version that this tab wrote. */
   #written = new Map();
+  /** By a draft's number: the saved note that its card says it may outdate. */
+  outdating = new Map();
   #doubtful = new Set();
   #wanted = new Set();
   #absent = new Set();

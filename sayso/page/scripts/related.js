@@ -83,7 +83,10 @@ export function relatedNotes(engagement, number) {
   }, { scrollMargin: "400px" }).observe(list);
   return live(list, read, ({ draft, notes, busy }) => (
     notes.length > 0 && h("ul", { "aria-label": "Related saved notes" }, notes.map((note) => row(note, draft, busy)))
-  ));
+  ), ({ draft, notes }) => {
+    const older = notes.find((note) => note.may_be_outdated && note.home === engagement.name);
+    if (isDraft(draft)) engagement.items.outdating.set(number, older?.display_number);
+  });
 }
 
 /** The later notes that may outdate a saved one, each with the three ways to settle it. */
