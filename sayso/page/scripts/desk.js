@@ -150,6 +150,8 @@ export class Desk extends EventTarget {
     this.#hold(overview);
     for (const engagement of this.engagements) {
       const [was, is] = [before.engagements.find(({ name }) => name === engagement.name), this.summaryOf(engagement.name)];
+      // No longer a member: nothing that was read there may stay.
+      if (was?.owner && !is?.owner) return this.client.heed({ code: "other_record" });
       // Erasing an engagement also archives it, and that is all that a tab without its line is told.
       if (is?.archived && !was?.archived && overview.erasures !== before.erasures) this.dropTyped(engagement);
       if (was?.mark === is?.mark) continue;
