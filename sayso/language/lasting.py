@@ -38,7 +38,10 @@ _CODE_SPAN = re.compile(r"`[^`]*`")
 def lasting_sentences(text: str, embedder: Embedder | None) -> list[str]:
     """Word for word, in their order. Blocks."""
     typed = dict.fromkeys(one for passage in _typed(text) for one in sentences(passage))
-    odds = cache(lambda words: head("lasting").odds(words, embedder and embedder.read(words)))
+
+    @cache
+    def odds(words: str) -> dict[str, float]:
+        return head("lasting").odds(words, embedder.read(words) if embedder else None)
 
     def share(words: str, labels: tuple[str, ...]) -> float:
         return float(sum(odds(words)[label] for label in labels))

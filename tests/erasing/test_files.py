@@ -7,11 +7,11 @@ import asyncpg
 import pytest
 
 from sayso.erasing import compacting
-from sayso.servers.servers import own_servers
 from sayso.settings import Settings
 from sayso.store import database
 from tests.erasing.traces import audited, erase
 from tests.support.product import eventually, run_product, with_database
+from tests.support.servers import own_servers
 
 
 @pytest.fixture(scope="module")

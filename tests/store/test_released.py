@@ -12,11 +12,11 @@ from sayso.audit.replay import replay
 from sayso.audit.selection import Selection
 from sayso.audit.verify import verify
 from sayso.servers.archive import restore
-from sayso.servers.servers import own_servers
 from sayso.settings import Settings
 from sayso.store import tokens
 from tests.erasing.traces import audited, erase, places
 from tests.support.product import bearer, run_product
+from tests.support.servers import own_servers
 
 RELEASED = Path(__file__).parent / "released"
 ROUTES = "/v1/engagements"
