@@ -10,10 +10,10 @@ from typing import IO
 
 from sayso.cli.connection import add_connection, client_from
 from sayso.cli.plain_text import inert
-from sayso.cli.replacing import replacing
 from sayso.errors import SaysoError
 from sayso.files.formats import SUFFIXES
 from sayso.files.writers import WRITERS
+from sayso.replacing import replacing
 from sayso.schemas.records import Assertion
 
 

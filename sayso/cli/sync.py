@@ -9,11 +9,12 @@ from filelock import FileLock
 
 from sayso.assistants.agent_token import AgentClients
 from sayso.assistants.project import Project
-from sayso.cli.connection import add_connection, client_from, data_folder, engagement_from
+from sayso.cli.connection import add_connection, client_from, engagement_from
 from sayso.cli.plain_text import one_line
-from sayso.cli.replacing import replacing
 from sayso.client import Client
+from sayso.client.contact import data_folder
 from sayso.errors import SaysoError
+from sayso.replacing import replacing
 from sayso.sync.comparing import Edit
 from sayso.sync.rules_file import RulesFile, default_path
 from sayso.sync.session import Session
