@@ -2,7 +2,7 @@
 
 import asyncio
 import itertools
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from dataclasses import replace
 from functools import partial
 from time import perf_counter
@@ -10,7 +10,7 @@ from time import perf_counter
 from benchmarks.contenders import BASELINE, SAYSO, contender, profiled
 from benchmarks.doors import Ask, http_door, stream_door
 from benchmarks.final_state import check_final_state, index_caught_up, read_by_the_model
-from benchmarks.load import Conversation, WrongResult, conversations
+from benchmarks.load import Conversation, Said, WrongResult, conversations
 from benchmarks.pacing import answered_within, flat_out, timed_turn
 from benchmarks.results import Sample
 from benchmarks.rig import Plan, Rig
@@ -52,6 +52,7 @@ async def mixed(rig: Rig, plan: Plan) -> AsyncIterator[Sample]:
 
 async def _talk(ask: Ask, talk: Conversation, classifier: Classifier, deadline: float) -> None:
     oddity = partial(talk.oddity, lambda text: classifier.settle(text, Scene()) is None)
-    ways = itertools.cycle([talk.question, *[talk.speak] * 4, oddity, *[talk.speak] * 4])
+    usual: list[Callable[[], Said]] = [talk.speak] * 4
+    ways = itertools.cycle([talk.question, *usual, oddity, *usual])
     while perf_counter() < deadline:
         await timed_turn(ask, talk, next(ways)())

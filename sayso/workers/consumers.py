@@ -4,7 +4,7 @@ import asyncio
 import logging
 import os
 import socket
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
 from faststream import AckPolicy
@@ -23,7 +23,9 @@ log = logging.getLogger(__name__)
 
 BATCH = 256
 BLOCK_SECONDS = 4
-"""How long a read waits when its stream is empty. It must end before the socket times out."""
+"""How long a read waits when its stream is empty."""
+SILENT_SECONDS = 15
+"""Well beyond that, so that a busy event loop does not pass for a dead connection."""
 
 
 class Consumers:
@@ -73,7 +75,8 @@ class Consumers:
 
     def _broker(self, alarm: "_Alarm") -> RedisBroker:
         options: dict[str, Any] = {"serializer": None, "apply_types": False, **CONNECTING}
-        broker = RedisBroker(self._streams.url, logger=alarm, graceful_timeout=0.5, **options)
+        options["socket_timeout"] = SILENT_SECONDS
+        broker = RedisBroker(self._streams.url, logger=alarm, graceful_timeout=0.1, **options)
         for stage, key in zip(self._stages, self._keys, strict=True):
             stream = StreamSub(
                 key,
@@ -86,7 +89,7 @@ class Consumers:
             subscriber = broker.subscriber(
                 stream=stream, parser=_wrap, decoder=_entries, ack_policy=AckPolicy.MANUAL
             )
-            subscriber(stage.consume)
+            subscriber(_outliving_the_broker(stage))
         return broker
 
     async def _consume_one_batch(self, stage: Stage[Any]) -> None:
@@ -124,6 +127,15 @@ class _Alarm:
     async def wait(self) -> None:
         await self._raised.wait()
         raise self._error if isinstance(self._error, RedisError) else RedisError()
+
+
+def _outliving_the_broker(stage: Stage[Any]) -> Callable[[Any], Awaitable[None]]:
+    """Stopping a broker cancels its subscribers, and a batch under way should still finish."""
+
+    async def consume(entries: Any) -> None:
+        await asyncio.shield(stage.spawn(stage.consume(entries)))
+
+    return consume
 
 
 async def _wrap(raw: Any) -> StreamMessage[Any]:

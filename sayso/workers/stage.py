@@ -98,9 +98,10 @@ class Stage(ABC, Generic[In]):
             key = self._streams.key(self.stream)
             await self._streams.redis.xclaim(key, GROUP, consumer, 0, slow, justid=True)
 
-    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
+    def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         self._tasks.add(task := asyncio.create_task(work))
         task.add_done_callback(self._tasks.discard)
+        return task
 
     async def aclose(self) -> None:
         await cancel(*self._tasks)
