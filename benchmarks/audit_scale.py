@@ -16,8 +16,9 @@ import psutil
 from sayso.outbox import streams
 from sayso.runtime import running
 from sayso.schemas.turns import Submission
-from sayso.servers.servers import ServerUrls, own_servers
+from sayso.servers.servers import ServerUrls
 from sayso.settings import Settings
+from tests.support.servers import own_servers
 
 ENGAGEMENTS = 100
 

@@ -11,8 +11,9 @@ import time
 from pathlib import Path
 
 from sayso.servers.programs import installed_programs
-from sayso.servers.servers import own_servers, reach_servers, server_pids
+from sayso.servers.servers import reach_servers
 from sayso.settings import Settings
+from tests.support.servers import own_servers, server_pids
 
 RUNS = 10
 

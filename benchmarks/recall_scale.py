@@ -29,10 +29,10 @@ from sayso.search.indexer import BEFORE_EVERY_SHELF
 from sayso.search.question import read_question
 from sayso.search.search import Search
 from sayso.search.shelves import load_scopes, query, transaction
-from sayso.servers.servers import own_servers
 from sayso.settings import Settings
 from sayso.store.database import Pool, open_pool
 from sayso.store.migrate import migrate
+from tests.support.servers import own_servers
 
 SIZES = (10_000, 100_000)
 QUESTIONS = 120

@@ -11,8 +11,9 @@ import asyncpg
 import psutil
 from redis.asyncio import Redis
 
-from sayso.servers.servers import ServerUrls, own_servers, server_pids
+from sayso.servers.servers import ServerUrls
 from sayso.settings import Settings
+from tests.support.servers import own_servers, server_pids
 
 
 @dataclass(frozen=True)

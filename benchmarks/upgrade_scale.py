@@ -13,10 +13,10 @@ import time
 from pathlib import Path
 from unittest.mock import patch
 
-from sayso.servers.servers import own_servers
 from sayso.settings import Settings
 from sayso.store import migrate
 from sayso.store.database import connect
+from tests.support.servers import own_servers
 
 ENGAGEMENTS = 1000
 

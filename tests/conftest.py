@@ -17,11 +17,11 @@ import pytest
 
 from sayso.models import embedding, reranking
 from sayso.servers import postgres
-from sayso.servers.servers import own_servers
 from sayso.settings import Settings
 from sayso.store.database import open_pool
 from sayso.store.migrate import migrate
 from tests.support.product import run_product, with_database
+from tests.support.servers import own_servers
 
 # No test may reach a real model, or a server that the developer has configured.
 _KEPT = ("SAYSO_CACHE_DIR", "SAYSO_MODEL_DIR", "SAYSO_CONDA_", "SAYSO_CHROMIUM", "SAYSO_REQUIRE_")

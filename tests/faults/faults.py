@@ -20,7 +20,6 @@ from redis.exceptions import OutOfMemoryError
 from sayso.outbox import streams
 from sayso.outbox.streams import FIELD, GROUP
 from sayso.schemas.turns import Ready
-from sayso.servers.servers import server_pids
 from sayso.store.database import Pool
 from sayso.workers.shell import unclassified
 from tests.faults.clients import Client, Load
@@ -30,6 +29,7 @@ from tests.faults.network import far_side, why_no_namespaces
 from tests.faults.noise import Noise
 from tests.support.process import sayso
 from tests.support.product import eventually
+from tests.support.servers import server_pids
 
 MEGABYTE = 2**20
 ALL_STREAMS = (*streams.WORKED, *streams.BROADCAST)

@@ -149,10 +149,12 @@ async def run_fleet(folder, stuck_seconds, local_model, pool_mode=None):
         }
         fleet = Fleet(settings, urls, Streams(urls.redis, "sayso"), http, roles, links, overrides)
         try:
-            for first, *others in roles.values():
-                first.start_by_command()
+            # The first fork blocks this process, and so the links, while the modules load.
+            for _, *others in roles.values():
                 for replica in others:
                     replica.start()
+            for first, *_ in roles.values():
+                first.start_by_command()
             await fleet.healthy(fleet.replicas)
             yield fleet
         finally:

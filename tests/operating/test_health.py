@@ -2,10 +2,11 @@ import json
 import os
 import signal
 
-from sayso.servers.servers import reach_servers, server_pids
+from sayso.servers.servers import reach_servers
 from sayso.settings import Settings
 from tests.support.process import environment, sayso
 from tests.support.product import eventually, run_product
+from tests.support.servers import server_pids
 
 
 async def test_health_follows_each_server_down_and_up(data_dir):
