@@ -15,6 +15,8 @@ from sayso.schemas import limits
 
 SAMPLE_BYTES = 1 << 23
 LINE_CHARS = 1 << 18
+CERTAIN = ("utf-8", "utf-8-sig", "utf-16", "utf-32")
+"""Any other is a guess, and often wrong for a line or two."""
 
 # No decoder gives half a surrogate pair, so one marks where decoding failed, and the line is known.
 _FAULT = "\udfff"

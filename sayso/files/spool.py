@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import IO
 
 from sayso.errors import SaysoError
-from sayso.files.decoding import Pieces, encoding_of, pieces, whole_lines
+from sayso.files.decoding import CERTAIN, Pieces, encoding_of, pieces, whole_lines
 from sayso.files.files import STDIN, File, files_at, included_by, on_disk
 from sayso.files.findings import BadLine, Note, NotNotes, Remarks, Sourced
 from sayso.files.formats import format_of
@@ -131,7 +131,7 @@ class _Reading:
         name = _printable(file.name)
         with file.open() as raw:
             encoding = self._source.encoding or encoding_of(raw)
-            if not self._source.encoding and not encoding.startswith("utf"):
+            if not self._source.encoding and encoding not in CERTAIN:
                 self.remarks.warnings.append(
                     f"{name} is not UTF-8, so it was read as {encoding}; --encoding names another"
                 )

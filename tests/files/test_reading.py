@@ -77,6 +77,21 @@ def test_another_code_page_is_told_and_named(read, text, encoding):
     assert "--encoding" in read.remarks.warnings[0]
 
 
+@pytest.mark.parametrize("text", ["Smørrebrød på Ærø", "È già così", "Ça coûte 5 €"])
+def test_a_line_too_short_to_tell_gets_a_warning_and_reads_with_its_encoding(read, text):
+    read("n.txt", text.encode("cp1252"))
+    assert "--encoding names another" in read.remarks.warnings[0]
+    assert read("n.txt", text.encode("cp1252"), encoding="cp1252") == [text]
+
+
+def test_a_stray_nul_is_never_taken_for_utf_16_in_silence(read):
+    content = "Café opens at 7\nNever:\n- force push\nZoë has the ladder\0\n".encode()
+    read("n.txt", content)
+    assert "--encoding names another" in read.remarks.warnings[0]
+    with pytest.raises(SaysoError, match="line 4: holds a NUL"):
+        read("n.txt", content, encoding="utf-8")
+
+
 def test_hidden_characters_are_left_out_and_named(read):
     assert read("n.md", "# A\u202e\n- Tea\U000e0041\U000e0042 👩‍🔬") == ["A: Tea 👩‍🔬"]
     assert read.topics == ["A"]
