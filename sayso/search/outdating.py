@@ -19,12 +19,14 @@ ANNOUNCES = 0.3
 LIKELY_ANNOUNCES = 0.45
 SURELY_ANNOUNCES = 0.9
 CLEAR = 0.7
+"""At these odds it is clear which note a change is about."""
 MIGHT_BE_ABOUT = 3
 MARKED = 0.42
 """At these odds a draft is marked as outdating a note."""
 POSSIBLE = 0.1
 """At these, the two are shown together."""
 PLAIN = 0.6
+"""At these, a reply may say that two saved notes disagree."""
 # The more else a note says, the less likely it is that its change is to the other's matter.
 OTHER_WORDS = 6
 OTHER_WORDS_TO_DISAGREE = 3
