@@ -39,21 +39,6 @@ class ServerUrls:
     redis: str
 
 
-@dataclass(frozen=True)
-class ServerPids:
-    """None stands for a private server that is not running."""
-
-    database: int | None
-    redis: int | None
-
-
-@asynccontextmanager
-async def own_servers(settings: Settings) -> AsyncIterator[ServerUrls]:
-    """One owner to a data folder, who restarts a server that dies."""
-    async with own_folder(settings), keep_servers(settings, lockable=False) as urls:
-        yield urls
-
-
 @asynccontextmanager
 async def own_folder(settings: Settings) -> AsyncIterator[None]:
     """Only one process at a time serves a folder that has private servers."""
@@ -73,8 +58,8 @@ async def own_folder(settings: Settings) -> AsyncIterator[None]:
 
 
 @asynccontextmanager
-async def keep_servers(settings: Settings, *, lockable: bool = True) -> AsyncIterator[ServerUrls]:
-    """If `lockable`, the URLs go on working when the folder is locked meanwhile."""
+async def keep_servers(settings: Settings) -> AsyncIterator[ServerUrls]:
+    """For `serve`. The URLs go on working if the folder is locked meanwhile."""
     servers = _Servers(settings)
     if not servers.private:
         yield servers.urls()
@@ -82,7 +67,7 @@ async def keep_servers(settings: Settings, *, lockable: bool = True) -> AsyncIte
     async with servers.running():
         watcher = asyncio.create_task(servers.watch())
         try:
-            yield servers.urls(passwords.OWN if lockable else None)
+            yield servers.urls(passwords.OWN)
         finally:
             await cancel(watcher)
 
@@ -139,12 +124,6 @@ def running_urls(settings: Settings) -> ServerUrls | None:
             return None
         servers.folder.link_short_path()
     return servers.urls()
-
-
-def server_pids(settings: Settings) -> ServerPids:
-    servers = _Servers(settings)
-    database, redis = servers.postgres.process(), servers.redis.process()
-    return ServerPids(database.pid if database else None, redis.pid if redis else None)
 
 
 class _Servers:

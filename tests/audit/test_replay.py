@@ -25,6 +25,7 @@ from sayso.store import appending
 from sayso.workers.shell import dispatch_message, unclassified
 from tests.audit.conftest import CONVERSATION, ERASED
 from tests.audit.forgery import rehash
+from tests.support.product import run_product
 
 MAIN = {"operator": "ann", "engagement": "main"}
 
@@ -173,6 +174,21 @@ async def test_reclassifying_lists_the_turns_that_a_change_reroutes(record, monk
     turn = next(turn for turn in rerouted if turn.turn_id == "render")
     assert turn.recorded.routed == ("remember_about_me",) != turn.today.routed
     assert turn.today.fallback is None
+
+
+async def test_reclassifying_knows_which_numbers_exist(fresh_settings):
+    rerouted = []
+    async with fresh_settings(local_model=False) as settings, run_product(settings) as product:
+        await product.say("pin 4821")
+        async with (
+            aclosing(Streams(settings.redis_url, settings.stream_prefix)) as redis,
+            reclassifying(settings, rerouted.append) as reclassifier,
+        ):
+            found = await replaying.replay(
+                settings.database_url, redis, Selection(), reclassifier=reclassifier
+            )
+    assert found.steps.decided_again
+    assert rerouted == []
 
 
 async def test_a_live_system_with_contested_grants_is_clean_throughout(product):

@@ -1,3 +1,0 @@
-from sayso.replacing import replacing
-
-__all__ = ["replacing"]
