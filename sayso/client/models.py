@@ -156,6 +156,7 @@ class Reply(Received):
     imported: ImportCount | None = None
     erased: Erasure | None = None
     seated: Seating | None = None
+    refusal: str | None = None
     member: str | None = None
     overheard: bool = False
     withheld: bool = False

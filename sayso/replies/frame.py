@@ -66,6 +66,8 @@ def _fields(event: r.Event, result: r.Result) -> dict[str, Any]:
             return {"erased": Erasure(numbers=event.named, **how)}
         case r.Seated():
             return {"seated": Seating(name=event.member, role=event.role)}
+        case r.Refused():
+            return {"refusal": event.reason}
         case r.Imported():
             return {"imported": ImportCount(held=event.held, known=event.known)}
     return {}

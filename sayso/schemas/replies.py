@@ -181,6 +181,8 @@ class Reply(Frozen):
     imported: ImportCount | None = None
     erased: Erasure | None = None
     seated: Seating | None = None
+    refusal: str | None = None
+    """A name for the reason, if a command was refused."""
     member: str | None = None
     """The member whose turn it was, or whose agent's. None for the owner."""
     overheard: bool = False

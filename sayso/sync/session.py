@@ -24,7 +24,6 @@ from sayso.sync.writing import Rewritten, rewritten
 LOADED = {"claude-code": ("CLAUDE.md", ".claude/CLAUDE.md"), "codex": NAMES[:1], "cursor": NAMES}
 """The files that each assistant reads by itself."""
 MOST_RANGES = 300
-TURNED_DOWN = "lately turned that down"
 
 
 class Session:
@@ -86,7 +85,7 @@ class Session:
         if note or not isinstance(grants.match(edit.text), Grant):
             reply = await self._client.command(verb, *items, source=source, **fields)
             draft, self._ledger.mark = assisting.newly_held(reply), reply.mark
-            if reply.outcome == "refused" and TURNED_DOWN not in reply.companion_message:
+            if reply.outcome == "refused" and reply.refusal != "turned_down":
                 await self._refused(where, reply)
         if entry and draft:
             self._ledger.remember(entry.key, draft, time.time())
