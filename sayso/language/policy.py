@@ -55,6 +55,7 @@ class Reading:
     if_it_fits: bool = False
     """An open reading that is exact if each of its descriptions fits one held note."""
     may_be_a_note: bool = True
+    may_write: bool = True
 
 
 def read(text: str, scene: Scene) -> Reading:
@@ -126,7 +127,8 @@ def _as_talk(matcher: Matcher) -> Reading:
         return Reading(talk[0].value, "open" if talk[0].doubt == Doubt.OPEN else "plain")
     if (question := matcher.whole("question")) or asks:
         commands = question[0].value if question else (Recall(query=text.strip()),)
-        return Reading(commands, "open", may_be_a_note=not (asks or matcher.at("surely_asks", 0)))
+        surely = bool(matcher.at("surely_asks", 0))
+        return Reading(commands, "open", may_be_a_note=not (asks or surely), may_write=not surely)
     return Reading((holds.plain(text),), "plain" if authority else "open")
 
 
@@ -190,6 +192,8 @@ def decide(text: str, reading: Reading, proposals: Sequence[Proposal], scene: Sc
         matched = matched if support >= POSSIBLE else note
     if not reading.may_be_a_note:
         proposals = [it for it in proposals if not is_a_note(it.commands)]
+    if not reading.may_write:
+        proposals = [it for it in proposals if not writes(it.commands)]
     told = is_a_note(matched)
     as_matched = _asked(matched, text) if reading.standing == "open" and not told else matched
     if not proposals:

@@ -41,6 +41,12 @@ def test_a_question_with_its_mark_is_never_held():
     assert decide(text, (Hold(text=text), 1)) == intents.Recall(query=text)
 
 
+@pytest.mark.parametrize("write", [change(2, "6pm"), discard(2)], ids=lambda it: it.verb)
+def test_what_asks_what_or_where_is_never_taken_for_a_write(write):
+    text = "what is at 6pm?"
+    assert decide(text, (write, 1)) == intents.Recall(query=text)
+
+
 @pytest.mark.parametrize(("odds", "verb"), [(0.6, "recall"), (0.95, "add_knowledge")])
 def test_what_opens_like_a_question_is_held_only_at_good_odds(odds, verb):
     text = "tell me off if the hedge is not cut"
