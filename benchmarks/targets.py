@@ -71,7 +71,7 @@ _CREEP = _ratio(_of("soak", SAYSO, FIFTHS[-1]), _of("soak", SAYSO, FIFTHS[1]))
 
 TARGETS = (
     Target("Turns/s by stream against the faster peer", _STREAM, "at least", 7),
-    Target("Turns/s by websocket against the faster peer", _SOCKETS, "at least", 5),
+    Target("Turns/s by websocket against the faster peer", _SOCKETS, "at least", 7),
     Target("Everyday turns/s against release 0.2.0", _MIXED, "at least", 2),
     Target("Idle median against the faster peer's", _IDLE, "at most", 1),
     *(
