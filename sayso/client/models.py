@@ -51,6 +51,7 @@ class Card(Received):
     about_me: bool = False
     everywhere: bool = False
     secret: bool = False
+    cleared: bool = False
     topic: str | None = None
     place: float | None = None
     until: date | None = None

@@ -69,7 +69,7 @@ class Index:
         while time.monotonic() < deadline:
             waiting = await self._unembedded(scope, BACKLOG)
             embedded = await self._embed(waiting[:EMBEDDED_AT_ONCE])
-            if not 0 < embedded < len(waiting) < BACKLOG:
+            if scope.behind or not 0 < embedded < len(waiting) < BACKLOG:
                 break
 
     async def embed_for_a_draft(self, scope: Scope) -> None:

@@ -18,9 +18,7 @@ async def test_one_run_answers_the_question_of_the_last(product, terminal):
 async def test_the_tray_is_a_table_in_which_text_stays_text(product, terminal):
     await product.say(HOSTILE, "garden", form="note")
     shown = await terminal.run("say", "show held items", "--engagement", "garden")
-    assert (
-        r"│ 1 │ [bold red]Gate[/] :smile: \x1b]0;title\x07\x1b[2J \x9b31m \u202eevil" in shown.out
-    )
+    assert r"│ 1 │ [bold red]Gate[/] :smile: \x1b]0;title\x07\x1b[2J \x9b31m evil" in shown.out
     assert shown.out.count("Gate") == 1
     assert not set(shown.out) & set("\x1b\x07\x9b\u202e")
 
