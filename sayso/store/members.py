@@ -48,13 +48,14 @@ async def spend(db: Database, code: str, operator: str, called: str) -> None:
 
 async def free_name(db: Database, operator: str, title: str, owner: str) -> str:
     """What a new member will call the engagement. With the owner's name in it, it cannot be one
-    that they or their programs would use for an engagement of their own."""
+    that they or their programs would use for an engagement of their own. It adds nothing that
+    a shell or a URL would need quoted."""
     owner = "shared" if as_others_say(owner) != owner else owner
     half = limits.NAME_CHARS // 2 - 5
-    name, copies = f"{title[:half]} ({owner[:half]})", 1
+    name, copies = f"{title[:half]}@{owner[:half]}", 1
     while await engagements.find(db, operator, name):
         copies += 1
-        name = f"{title[:half]} ({owner[:half]} {copies})"
+        name = f"{title[:half]}@{owner[:half]}-{copies}"
     return name
 
 

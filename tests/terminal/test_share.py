@@ -22,7 +22,7 @@ async def test_from_an_invitation_to_a_members_assistant_and_out(product, tmp_pa
     invited = await owner.run("share", "invite", "--role", "reader")
     assert "1 saved, 0 held" in invited.err
     joining = "share", "join", invited.out.strip(), "--name", name, "--passphrase-stdin"
-    engagement = f"main ({product.settings.operator})"
+    engagement = f"main@{product.settings.operator}"
     assert engagement in (await guest.run(*joining, stdin=PASSPHRASE)).out
     assert "has been used" in (await guest.run(*joining, stdin=PASSPHRASE)).err
     await owner.run("share", "role", name, "contributor")
