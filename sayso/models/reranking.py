@@ -1,12 +1,13 @@
 """The two English models that put a question's few best notes in order."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sayso.models.embedding import Layers, unit
+from sayso.models.embedding import Layers, Vectors, unit
 from sayso.models.files import GRAPH_FILE, Arriving, Model, encodable, open_graph
 from sayso.settings import Settings
 
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 TOKENIZER_FILE = "tokenizer.json"
 MAX_TOKENS = 160
 MAX_CHARS = MAX_TOKENS * 8
+KEPT_VECTORS = 4096
+"""The same notes contend for question after question."""
 
 
 def _open_tokenizer(folder: Path) -> "CompiledTokenizer":
@@ -33,12 +36,16 @@ class SecondOpinion:
     def __init__(self, folder: Path) -> None:
         self._tokenizer = _open_tokenizer(folder)
         self._layers = Layers(folder, first_place=0)
+        self._vector = lru_cache(KEPT_VECTORS)(self._encode)
 
     def similarities(self, question: str, texts: Sequence[str]) -> list[float]:
         """Blocks."""
-        read = (self._tokenizer.encode(encodable(text, MAX_CHARS)) for text in (question, *texts))
-        ours, *theirs = (unit(self._layers.run(each.ids).mean(axis=0)) for each in read)
+        ours, *theirs = (self._vector(text[:MAX_CHARS]) for text in (question, *texts))
         return [float(ours @ other) for other in theirs]
+
+    def _encode(self, text: str) -> Vectors:
+        pieces = self._tokenizer.encode(encodable(text, MAX_CHARS))
+        return unit(self._layers.run(pieces.ids).mean(axis=0))
 
 
 class Reranker:
