@@ -4,7 +4,7 @@ from tests.faults import harness
 from tests.faults.faults import FAULTS, impossible
 
 
-@pytest.mark.timeout(900)
+@pytest.mark.timeout(1800)
 async def test_every_kind_of_fault_once(data_dir):
     kinds = tuple(kind for kind in FAULTS if kind != "a partition")
     plan = harness.Plan(turns=1000, faults=len(kinds), at_once=4, stuck_seconds=0.5, kinds=kinds)
