@@ -159,10 +159,22 @@ def test_proposed(note, new, result):
     Away for 3 nights in May      | 3         | 4 nights  | Away for 4 nights in May
     Meet at gate 3                | 3         | gate 4    | Meet at gate 4
     Book a room for Omar          | room      | table     | Book a table for Omar
+    Parking is £14 a day          | 14        | £16       | Parking is £16 a day
+    Parking is £14 a day          | 14        | €16       | Parking is €16 a day
+    Parking is £14 a day          | £14       | 16        | Parking is £16 a day
+    Iron 65 mg daily              | 65        | 130mg     | Iron 130mg daily
+    Iron 65 mg daily              | 65 mg     | 130       | Iron 130 mg daily
+    Pack 2 long tent pegs         | 2         | 6 tent pegs | Pack 6 long tent pegs
+    Pack 2 long tent pegs.        | 2         | 6 long tent pegs | Pack 6 long tent pegs.
+    Meet at the north gate        | gate      | the north door | Meet at the north door
     """),
 )
 def test_old_words(note, old, new, result):
     assert apply_edit(note, Edit(old=old, new=new)) == Applied(result)
+
+
+def test_new_words_that_would_say_a_thing_twice_are_asked_about():
+    assert isinstance(apply_edit("Pack 2 long pegs", Edit(old="2", new="6 steel pegs")), Proposed)
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from itertools import islice
 from typing import Literal
@@ -12,10 +12,12 @@ from typing import Literal
 from sayso.language.editing import days, fragments, parts, spans, value_edits
 from sayso.language.editing.value_edits import MAX_OPTIONS, Swap
 from sayso.language.editing.wording import pattern, words
+from sayso.language.likeness import stems
 from sayso.language.tokens import UNSPACED
 from sayso.schemas.intents import Edit
 
 _LABEL_CHARS = 40
+_WORDS_BESIDE = 4
 _FIGURE = r"\d++(?:[.,]\d++)*+"
 _LONGEST_LOOSE_MATCH = 200
 """Longer old words were pasted, and must match exactly: a loose search could be quadratic."""
@@ -124,23 +126,42 @@ def _replace_old_words(note: str, old: str, new: str) -> Edited:
             return _replace_values(note, new, values, old, named=True)
     elif new and is_a_subject and all(pattern("copula").match(note, swap.end) for swap in swaps):
         return Proposed(_swapped(note, [fragments.likeliest_place(note, new, old)]))
-    swaps = [_said_once(note, swap) for swap in swaps]
-    if len(swaps) > 1:
-        return _which(note, swaps)
-    return Applied(_swapped(note, swaps)) if swaps else Impossible("old_words_absent")
+    swaps = [_said_once(note, value_edits.with_its_unit(note, swap)) for swap in swaps]
+    if len(swaps) != 1:
+        return _which(note, swaps) if swaps else Impossible("old_words_absent")
+    return (Proposed if _doubles_a_word(note, swaps[0]) else Applied)(_swapped(note, swaps))
 
 
 def _said_once(note: str, swap: Swap) -> Swap:
-    """In "4 nights, not 3" the new words repeat one that stands beside the old."""
-    first, *others = swap.new.split() or [""]
-    if not others:
-        return swap
-    start, end, new = swap.start, swap.end, swap.new
-    if after := re.compile(rf" {re.escape(others[-1])}\b", re.IGNORECASE).match(note, end):
-        end = after.end()
-    if f" {note[max(0, start - len(first) - 2) : start]}".lower().endswith(f" {first.lower()} "):
-        new = new.removeprefix(first).lstrip()  # The note keeps its own capital.
-    return Swap(start, end, new, swap.label)
+    """In "4 nights, not 3" the new words repeat some that stand beside the old."""
+    new = swap.new.split()
+    before, after = _beside(note, swap)
+    for count in range(min(len(new) - 1, _WORDS_BESIDE), 0, -1):
+        if len(new) > count and _plain(new[:count]) == before[-count:]:
+            new = new[count:]
+        if len(new) > count and _plain(new[-count:]) == after[:count]:
+            new = new[:-count]
+    # "3 spare cables", for "2 spare XLR cables", says only which figure is meant.
+    if new[1:] and new[0].isdecimal() and set(_plain(new[1:])) <= set(after):
+        new = new[:1]
+    return swap if new == swap.new.split() else replace(swap, new=" ".join(new))
+
+
+def _doubles_a_word(note: str, swap: Swap) -> bool:
+    """The new words may then be meant for more of the note than the old words cover."""
+    before, after = _beside(note, swap)
+    added = stems(swap.new) - stems(note[swap.start : swap.end])
+    return " " in swap.new and not added.isdisjoint(stems(" ".join((*before, *after))))
+
+
+def _beside(note: str, swap: Swap) -> tuple[list[str], list[str]]:
+    before = note[: swap.start].rsplit(maxsplit=_WORDS_BESIDE)[-_WORDS_BESIDE:]
+    after = note[swap.end :].split(maxsplit=_WORDS_BESIDE)[:_WORDS_BESIDE]
+    return _plain(before), _plain(after)
+
+
+def _plain(words: Sequence[str]) -> list[str]:
+    return [word.casefold().rstrip(".,;:!?") for word in words]
 
 
 def _replace_values(

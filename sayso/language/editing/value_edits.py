@@ -102,6 +102,19 @@ def same_value(note: str, old: str, new: str) -> list[Swap]:
     return swaps
 
 
+def with_its_unit(note: str, swap: Swap) -> Swap:
+    """In "£27", a new 31 keeps the sign and a new "£31" does not double it, whether the old words
+    had it or not."""
+    new = spans.values(swap.new)
+    for old in values_in(note)[0] if len(new) == 1 else ():
+        figure, whole = old.parts.get("figure"), (old.start, old.end)
+        if old.kind != "amount" or not figure or (swap.start, swap.end) not in (figure, whole):
+            continue
+        if new[0].form == "plain" or _sort(new[0]) == _sort(old):
+            return Swap(*(figure if new[0].form == "plain" else whole), swap.new, swap.label)
+    return swap
+
+
 def _spelling(span: Span) -> list[str]:
     text = re.sub(r"(?<=[ap])\.(?=m)", "", span.text.lower())
     pieces = [piece for piece in _PIECE.findall(text) if piece not in words("idle")]
