@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -21,6 +22,8 @@ NEAR = 30
 MOST_COUNTED = 100
 """As in "the last hundred"."""
 
+_CORRECTION_MARK = re.compile(r"^\*(?=\w[^*]*$)")
+"""As in "*Tuesday, not Monday"."""
 _ALSO_PRONOUNS = word_set("also_pronouns")
 
 
@@ -96,6 +99,7 @@ class Run(NamedTuple):
         if self.slot.verbatim:
             return words.said(self.start, self.end)
         text = bare(words.exactly(self.start, self.end))
+        text = _CORRECTION_MARK.sub("", text) if self.start == 0 else text
         if self.slot.exclaims and self.end - self.start > 2:
             said = words.said(self.start, self.end)
             text = said if said.endswith("!") else bare(said)

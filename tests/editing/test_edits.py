@@ -229,6 +229,7 @@ def test_a_part_that_is_only_hinted_at_is_proposed(note, old, about, new, result
     Gala on Friday!                | | Sunday!    | Applied  | Gala on Sunday!
     Gala is in the barn 🎉         | | marquee    | Proposed | Gala is in the marquee 🎉
     Gala on Friday        | | The gala is off 😢  | Applied  | The gala is off 😢
+    The cat's name is Mog     | the cat | Tom     | Proposed | The cat's name is Tom
     Our GP is Dr. Osei, ext 4 | the GP | Dr. Wu   | Proposed | Our GP is Dr. Wu, ext 4
     See Dr. Ann Osei on Monday     | | Prof. Li Wu | Proposed | See Prof. Li Wu on Monday
     See Dr. Osei on Monday    | Osei | Mrs Wu     | Applied  | See Mrs Wu on Monday

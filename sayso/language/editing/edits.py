@@ -21,6 +21,7 @@ _WORDS_BESIDE = 4
 _FIGURE = r"\d++(?:[.,]\d++)*+"
 _LONGEST_LOOSE_MATCH = 200
 """Longer old words were pasted, and must match exactly: a loose search could be quadratic."""
+_POSSESSION = re.compile(r"['’]s \w+")
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
@@ -124,12 +125,18 @@ def _replace_old_words(note: str, old: str, new: str) -> Edited:
     if values := spans.values(new):
         if parts.labels_a_value(old, note) or (is_a_name and not swaps):
             return _replace_values(note, new, values, old, named=True)
-    elif new and is_a_subject and all(pattern("copula").match(note, swap.end) for swap in swaps):
+    elif new and is_a_subject and all(_is_said_to_be(note, swap) for swap in swaps):
         return Proposed(_swapped(note, [fragments.likeliest_place(note, new, old)]))
     swaps = [_said_once(note, value_edits.with_its_unit(note, swap)) for swap in swaps]
     if len(swaps) != 1:
         return _which(note, swaps) if swaps else Impossible("old_words_absent")
     return (Proposed if _doubles_a_word(note, swaps[0]) else Applied)(_swapped(note, swaps))
+
+
+def _is_said_to_be(note: str, swap: Swap) -> bool:
+    """ "The gate" in "The gate is B7" and in "The gate's code is 12"."""
+    owns = _POSSESSION.match(note, swap.end)
+    return bool(pattern("copula").match(note, owns.end() if owns else swap.end))
 
 
 def _said_once(note: str, swap: Swap) -> Swap:
