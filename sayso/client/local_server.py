@@ -29,7 +29,7 @@ async def ensure_running(locator: Locator, *, as_owner: bool = False) -> None:
     folder = locator.data_dir
     # An assistant starts this without the shell's settings. A new, empty database in place of
     # the owner's own would look like lost memory.
-    had_own_database = (folder / "local-token").exists() and not (folder / "servers").exists()
+    had_own_database = (folder / "local-token").exists() and not _has_a_private_database(folder)
     if had_own_database and "SAYSO_DATABASE_URL" not in os.environ:
         raise locator.unreachable()
     with tempfile.TemporaryFile("w+", errors="replace") as errors:
@@ -50,8 +50,12 @@ async def ensure_running(locator: Locator, *, as_owner: bool = False) -> None:
             raise Unreachable(f"no server is running, and one could not be started: {cause}")
 
 
+def _has_a_private_database(folder: Path) -> bool:
+    return (folder / "servers" / "postgres").exists()
+
+
 def _without_assistants_settings(folder: Path) -> dict[str, str]:
-    allowed = _INHERITED if (folder / "servers").exists() else _INHERITED + _OWN_SERVERS
+    allowed = _INHERITED if _has_a_private_database(folder) else _INHERITED + _OWN_SERVERS
     return {
         name: value
         for name, value in os.environ.items()

@@ -51,11 +51,15 @@ async def test_the_local_server_is_started_when_none_is_up(tmp_path):
         await terminal.run("stop")
 
 
-async def test_no_empty_database_is_started_in_place_of_the_owners(tmp_path):
+@pytest.mark.parametrize("private_redis", [False, True])
+async def test_no_empty_database_is_started_in_place_of_the_owners(tmp_path, private_redis):
     (tmp_path / "local-token").touch()
+    if private_redis:
+        (tmp_path / "servers" / "redis-server").mkdir(parents=True)
+    before = set(tmp_path.rglob("*"))
     result = await Terminal(tmp_path).run("context", "--start")
     assert result.code == 1 and "no server is running" in result.err
-    assert [path.name for path in tmp_path.iterdir()] == ["local-token"]
+    assert set(tmp_path.rglob("*")) == before
 
 
 async def test_one_agent_token_is_kept_and_a_revocation_holds(product, tmp_path):
