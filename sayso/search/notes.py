@@ -10,7 +10,7 @@ from sayso.models.embedding import Embedder, Vectors
 from sayso.schemas.records import Ref
 from sayso.search.periods import days_of
 from sayso.search.scores import announces_a_change
-from sayso.search.sentence import Sentence
+from sayso.search.sentence import Sentence, sentence_of
 
 WORDS = 0.15
 """What having all of a text's terms is worth, beside the similarity of the vectors."""
@@ -53,7 +53,7 @@ class Candidate:
 
     @cached_property
     def sentence(self) -> Sentence:
-        return Sentence(self.content)
+        return sentence_of(self.content)
 
     @property
     def change(self) -> float:

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from sayso.language.dates import in_the_past
 from sayso.search import english
 from sayso.search.notes import Candidate
 from sayso.search.scores import Signs, odds
@@ -225,8 +224,8 @@ def _are_of_different_things(new: Sentence, old: Sentence) -> bool:
 
 def _are_entries_of_a_log(new: Sentence, old: Sentence) -> bool:
     """What happened on one day stays true, whatever happens on another."""
-    if in_the_past(old.text):
-        return "date" in old.kinds() or in_the_past(new.text)
+    if old.past:
+        return "date" in old.kinds() or new.past
     # A reading and its day: "BP 142/86 on 4 January".
     return all(
         {"date", "number"} <= {w.kind for w in a.own_values(b)} for a, b in ((new, old), (old, new))

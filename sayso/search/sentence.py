@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from sayso.language.dates import in_the_past
 from sayso.language.tokens import fold, stem
 from sayso.search import english
 from sayso.search.terms import in_english, is_common_abroad, query_words
@@ -111,6 +112,10 @@ class Sentence:
     def negated(self) -> bool:
         return bool(self.plain & english.NEGATIONS or _NEGATED.search(self.text))
 
+    @cached_property
+    def past(self) -> bool:
+        return in_the_past(self.text)
+
     def kinds(self) -> set[Kind]:
         return {word.kind for word in self.words if word.kind}
 
@@ -150,6 +155,14 @@ class Sentence:
             one.folded in english.PREPOSITIONS and then.stems == word.stems
             for one, then in pairwise(named)
         )
+
+
+def sentence_of(note: str) -> Sentence:
+    """The same notes are compared with draft after draft, so each is read once."""
+    return _kept(note[:READ_CHARS])
+
+
+_kept = lru_cache(1024)(Sentence)
 
 
 @lru_cache(4096)
