@@ -23,7 +23,7 @@ from sayso.store.database import BY_KEY, SERVING, Pool, open_pool
 
 log = logging.getLogger(__name__)
 
-MOST_QUEUED = 3
+MOST_QUEUED = 8
 
 T = TypeVar("T")
 

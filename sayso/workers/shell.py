@@ -21,7 +21,7 @@ from sayso.store.jobs import Job
 from sayso.workers.second_core import SecondCore
 from sayso.workers.shares import FREE_SECONDS, Shares
 
-LARGE_BATCH = 10
+LARGE_BATCH = 5
 
 
 class TookTooLong(Exception):
