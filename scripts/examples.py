@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
 
-MOST_DRAWN = 48
+MOST_DRAWN = 24
 """From one line."""
-LINES_PER_JOINED = 2
+LINES_PER_JOINED = 5
 """For this many lines, one turn is made of two or three commands."""
 ANSWERS = ("yes", "no", "doubt")
 
@@ -31,15 +31,15 @@ class Example:
     """Of each character. A "+" marks where a further command starts."""
 
 
-def draw(lines: dict[str, list[str]]) -> list[Example]:
-    """From one language's sections. The same lines always give the same turns."""
+def draw(lines: dict[str, list[str]], seed: int) -> list[Example]:
+    """From one language's sections. The same lines and seed always give the same turns."""
     lines = lines | _borrowed(lines)
     examples: list[Example] = []
     labelled = [(label, line) for label in lines if label[0] != "$" for line in lines[label]]
     for label, line in labelled:
-        examples += _Writer(lines, line).variants(label, line)
-    joined = max(len(labelled) // LINES_PER_JOINED, 500)
-    examples += (_Writer(lines, str(seed)).several() for seed in range(joined))
+        examples += _Writer(lines, f"{seed} {line}").variants(label, line)
+    joined = len(labelled) // LINES_PER_JOINED
+    examples += (_Writer(lines, f"{seed} {nth}").several() for nth in range(joined))
     return list({(it.label, it.text): it for it in examples if it.text}.values())
 
 
@@ -69,14 +69,12 @@ class _Writer:
             + 2 * template.count("@")
             + choices // 5
         )
-        # A language with few lines needs more from each.
-        each = 1 if len(self._lines["note"]) > 100 else 3
-        for _ in range(min(2 + each * variety, MOST_DRAWN)):
+        for _ in range(min(2 + variety // 2, MOST_DRAWN)):
             yield self._example(label, self._framed(label, self.filled(template)))
         if label in ("commit", "discard") and template.endswith("@*"):
             # The same words, about things in the world, are a note.
             counted = template.replace("@*", "$n $goods ($purpose|$purpose|)")
-            yield from (self._example("note", self.filled(counted)) for _ in range(2))
+            yield self._example("note", self.filled(counted))
 
     def several(self) -> Example:
         labels = self._random.choices(list(_ABOUT_ITEMS), list(_ABOUT_ITEMS.values()), k=3)

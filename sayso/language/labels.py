@@ -1,9 +1,11 @@
 """From a model's label, and the words that it picked out, to commands. Both models use it."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from sayso.language.aiming import AND
 from sayso.language.targets import excepts, mentioned
 from sayso.language.words import Words, unquote
 from sayso.schemas import intents
@@ -20,6 +22,7 @@ class Guess:
     old: str = ""
 
 
+_S = re.compile("['’]s$")
 _FIXED: dict[str, Command] = {
     "yes": intents.Affirm(guessed=True, bare=False),
     "no": intents.Decline(bare=False),
@@ -101,9 +104,11 @@ def _change(guess: Guess) -> Command | None:
     if not guess.new:
         return None
     quoted, old = unquote(guess.new), unquote(guess.old) or guess.old
+    # The "'s" of "Sam's driving, not Jo" is a verb.
+    new = guess.new if not old or _S.search(old) else _S.sub("", guess.new)
     if guess.new.isdecimal() and old[:1].isdigit():
         old = old.split()[0]  # In "not 4 euros, 5" the euros stay.
-    edit = intents.Edit(new=quoted or guess.new, old=old or None, quoted=bool(quoted))
+    edit = intents.Edit(new=quoted or new, old=old or None, quoted=bool(quoted))
     return intents.Change(target=targets(guess.items)[0], edit=edit, correction=not guess.items)
 
 
@@ -127,6 +132,10 @@ def _named_by(item: str) -> list[Target]:
     if words[len(words) - 1] in ("one", "ones") and mentions and mentions[0].start:
         # "flight one" is "the flight one", not number 1.
         return [Target(kind="description", description=words.said(0, len(words) - 1))]
-    if not words or 2 * sum(mention.end - mention.start for mention in mentions) >= len(words):
+    covered = {at for mention in mentions for at in range(mention.start, mention.end)}
+    others = [word for at, word in enumerate(words.keys) if at not in covered]
+    if not AND.isdisjoint(others) and not AND.issuperset(others):
+        return [Target(kind="description", description=item)]  # "the drill and the van notes"
+    if not words or 2 * len(covered) >= len(words):
         return [mention.target for mention in mentions]
     return [Target(kind="description", description=item)]

@@ -38,8 +38,6 @@ LONG_NOTE = 60
 """In words. Nobody says this much without meaning it to be kept."""
 SURE = 0.8
 """The odds that a model needs for a yes, or to overrule what the templates make of a turn."""
-VERY_SURE = 0.95
-"""The odds that it needs to take a statement for an edit. Terse notes look much like one."""
 CERTAIN = 0.98
 """The odds that it needs to hold what a template reads as a command, or to look up a statement."""
 
@@ -214,9 +212,11 @@ def decide(text: str, reading: Reading, proposals: Sequence[Proposal], scene: Sc
         overruled = sure and best[0] not in _IDLE and not isinstance(best[0], Recall)
     elif told:
         # Statements often share a name with a note, or have a question's words.
-        overruled = odds >= {Recall: CERTAIN, Change: VERY_SURE}.get(type(best[0]), 0)
+        overruled = odds >= {Recall: CERTAIN, Change: SURE}.get(type(best[0]), 0)
     else:
-        overruled = not writes(matched)
+        # Where both see the same commands, the template knows better where a description ends.
+        differs = [*map(type, best)] != [*map(type, matched)]
+        overruled = not writes(matched) or (sure and writes(best) and differs)
     return _asked(holds.finished(best, text), text) if overruled else as_matched
 
 

@@ -14,6 +14,7 @@ _QUESTION_MARK = re.compile("[?？؟]")
 _LEFT_OVER = re.compile(r"[,;:.!?…—]*\s*(?:[-–—:]+\s+)?")
 _INTRODUCTION = re.compile(r"\s*(?::|[-–—]+\s)")
 _CLOSING_MARK = re.compile(r"\s?[-–—:!?]+(?=\s?$)")
+_NUMERO = re.compile(r"\b[Nn]o\.\d")
 _DOTTED = re.compile(r"\b[^\W\d]\.[^\W\d]$")
 _QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "’", "«": "»", "„": "“", "`": "`"}
 _OPENING_QUOTE = re.compile(rf"(?<!\w)[{''.join(_QUOTES)}]")
@@ -68,6 +69,8 @@ class Words:
         self.text = text
         self._found = list(WORD.finditer(text))
         self.keys = [key(word[0]) for word in self._found]
+        for found in _NUMERO.finditer(text):
+            self.keys[bisect(self._found, found.start(), key=re.Match.start) - 1] = "number"
         self._punctuated = _PAUSE.search(text) is not None
         self._has_quotes = _OPENING_QUOTE.search(text) is not None
 
@@ -83,7 +86,7 @@ class Words:
 
     def before(self, at: int) -> str:
         """Whatever stands between a word and the one before it."""
-        return self.text[self._end_of(at - 1) : self.offset(at)]
+        return self.text[self.end_of(at - 1) : self.offset(at)]
 
     def pause(self, at: int) -> bool:
         """Whether a clause may end just before this word."""
@@ -93,11 +96,11 @@ class Words:
         return at >= len(self.keys) or _FULL_STOP.search(self.before(at)) is not None
 
     def ends_as_a_question(self) -> bool:
-        return _QUESTION_MARK.search(self.text, self._end_of(len(self.keys) - 1)) is not None
+        return _QUESTION_MARK.search(self.text, self.end_of(len(self.keys) - 1)) is not None
 
     def start_of_text(self, at: int) -> int:
         """The offset of a word, with any sign or quote that opens it."""
-        end = self._end_of(at - 1)
+        end = self.end_of(at - 1)
         return left_over.end() if at and (left_over := _LEFT_OVER.match(self.text, end)) else end
 
     def said(self, start: int, end: int | None = None) -> str:
@@ -146,7 +149,7 @@ class Words:
         """What a quote that opens before this word may hold, and the place of the next word."""
         if not self._has_quotes:
             return
-        opening = _OPENING_QUOTE.search(self.text, self._end_of(at - 1), self.offset(at))
+        opening = _OPENING_QUOTE.search(self.text, self.end_of(at - 1), self.offset(at))
         if opening is None:
             return
         outermost = unquote(self.text[opening.start() :])
@@ -169,7 +172,7 @@ class Words:
         starts = [word.start() for word in self._found]
         marks = (mark.start() for mark in _PAUSE.finditer(self.text))
         # The colon of "4:30" is inside a word.
-        pauses = {at for mark in marks if mark >= self._end_of((at := bisect(starts, mark)) - 1)}
+        pauses = {at for mark in marks if mark >= self.end_of((at := bisect(starts, mark)) - 1)}
         return {at for at in pauses if self[at - 1] not in _TITLES or self.before(at) != ". "}
 
     @cached_property
@@ -193,7 +196,7 @@ class Words:
                 at += 1
         return inside
 
-    def _end_of(self, at: int) -> int:
+    def end_of(self, at: int) -> int:
         return self._found[min(at, len(self.keys) - 1)].end() if at >= 0 and self.keys else 0
 
 

@@ -2,14 +2,22 @@
 
 import threading
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sayso.models.files import GRAPH_FILE, WORDS_FILE, Arriving, Model, encodable, open_graph
+from sayso.models.files import (
+    ADAPTABLE_FILE,
+    GRAPH_FILE,
+    WORDS_FILE,
+    Arriving,
+    Model,
+    encodable,
+    open_graph,
+)
 from sayso.settings import Settings
 
 DIMENSIONS = 384
@@ -40,16 +48,17 @@ class Encoded:
 class Layers:
     """An encoder's graph, and its memory-mapped word table."""
 
-    def __init__(self, folder: Path, first_place: int) -> None:
-        self._session = open_graph(folder / GRAPH_FILE)
-        self._words = np.load(folder / WORDS_FILE, mmap_mode="r")
+    def __init__(self, graph: Path, first_place: int) -> None:
+        self._session = open_graph(graph)
+        self._words = np.load(graph.with_name(WORDS_FILE), mmap_mode="r")
         self._first_place = first_place
 
-    def run(self, ids: Sequence[int]) -> Vectors:
+    def run(self, ids: Sequence[int], adapters: Mapping[str, Vectors] | None = None) -> Vectors:
         words = self._words[list(ids)]
         inputs = {
             "words": (words["row"] * words["scale"])[None],
             "places": self._first_place + np.arange(len(words), dtype=np.int64)[None],
+            **(adapters or {}),
         }
         tokens: Vectors = self._session.run(None, inputs)[0][0]
         return tokens
@@ -61,7 +70,8 @@ class Embedder:
     def __init__(self, folder: Path) -> None:
         from sentencepiece import SentencePieceProcessor
 
-        self._layers = Layers(folder, FIRST_PLACE)
+        self._layers = Layers(folder / GRAPH_FILE, FIRST_PLACE)
+        self._adaptable = Layers(folder / ADAPTABLE_FILE, FIRST_PLACE)
         self._tokenizer = SentencePieceProcessor(model_file=str(folder / ENCODER.tokenizer_file))
         self._kept: OrderedDict[str, Encoded] = OrderedDict()
         self._kept_tokens = 0
@@ -85,7 +95,8 @@ class Embedder:
         """Blocks."""
         if encoded := self.known(text):
             return encoded
-        encoded = self._run(encodable(text, MAX_CHARS))
+        ids, spans = self.pieces(text)
+        encoded = _encoded(self._layers.run(ids), spans)
         with self._keeping:
             if self._kept.setdefault(text[:MAX_CHARS], encoded) is encoded:
                 self._kept_tokens += len(encoded.tokens)
@@ -93,14 +104,23 @@ class Embedder:
                 self._kept_tokens -= len(self._kept.popitem(last=False)[1].tokens)
         return encoded
 
-    def _run(self, text: str) -> Encoded:
-        pieces = self._tokenizer.encode(text, return_type="offset_mapping")
+    def adapted(self, text: str, adapters: Mapping[str, Vectors]) -> Encoded:
+        """As the encoder reads it when tuned for one job. Blocks."""
+        ids, spans = self.pieces(text)
+        return _encoded(self._adaptable.run(ids, adapters), spans)
+
+    def pieces(self, text: str) -> tuple[list[int], list[tuple[int, int]]]:
+        """The model's input, and `Encoded.spans`."""
+        pieces = self._tokenizer.encode(encodable(text, MAX_CHARS), return_type="offset_mapping")
         # The model numbers its pieces one higher than SentencePiece does.
         ids = [piece + 1 if piece else UNKNOWN for piece in pieces["ids"][: MAX_TOKENS - 2]]
-        tokens = self._layers.run([START, *ids, END])
-        vector = unit(tokens[0])
-        tokens.flags.writeable = vector.flags.writeable = False
-        return Encoded(vector, tokens, pieces["offsets"][: len(ids)])
+        return [START, *ids, END], pieces["offsets"][: len(ids)]
+
+
+def _encoded(tokens: Vectors, spans: list[tuple[int, int]]) -> Encoded:
+    vector = unit(tokens[0])
+    tokens.flags.writeable = vector.flags.writeable = False
+    return Encoded(vector, tokens, spans)
 
 
 ENCODER = Model(

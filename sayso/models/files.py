@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 
 WEIGHTS_FILE = "model.safetensors"
 GRAPH_FILE = "int8.onnx"
+ADAPTABLE_FILE = "adaptable.onnx"
 WORDS_FILE = "words.npy"
 
 T = TypeVar("T")
@@ -54,7 +55,7 @@ class Model(Generic[T]):
                 raise SaysoError(
                     f"The {self.kind} in {folder} cannot be loaded "
                     f"({' '.join(str(error).split())}): SAYSO_MODEL_DIR must have a copy of "
-                    f"{self.repository} as Sayso's cache has it, with {GRAPH_FILE}."
+                    f"{self.repository} as Sayso's cache has it, with its .onnx files."
                 ) from error
         try:
             return self._fetch(folder)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 from safetensors.numpy import load_file
 
-from sayso.models.files import GRAPH_FILE, WEIGHTS_FILE, WORDS_FILE
+from sayso.models.files import ADAPTABLE_FILE, GRAPH_FILE, WEIGHTS_FILE, WORDS_FILE
 
 LAYERS = 6
 HEADS = 12
@@ -27,8 +27,12 @@ MULTIPLIED_RANGE = 63
 
 
 class Graph:
-    def __init__(self, weights: dict[str, NDArray[Any]]) -> None:
+    def __init__(self, weights: dict[str, NDArray[Any]], adaptable: bool = False) -> None:
+        """An `adaptable` graph takes a low-rank addition to each dense layer as an input, so it
+        need not be built again when those are trained anew."""
         self.weights = weights
+        self.adaptable = adaptable
+        self.adapters: list[onnx.ValueInfoProto] = []
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []
 
@@ -55,7 +59,13 @@ class Graph:
         rows, scales = _quantised(self.weights[f"{name}.weight"], MULTIPLIED_RANGE)
         matrix, bias = self.constant(rows.T), self.weight(f"{name}.bias")
         inputs = values, matrix, self.constant(scales.ravel()), "", bias
-        return self.node("DynamicQuantizeMatMul", *inputs, domain=FUSED)
+        result = self.node("DynamicQuantizeMatMul", *inputs, domain=FUSED)
+        if not self.adaptable:
+            return result
+        for part in (f"{name}.down", f"{name}.up"):
+            self.adapters.append(helper.make_tensor_value_info(part, TensorProto.FLOAT, [None] * 2))
+            values = self.node("MatMul", values, part)
+        return self.node("Add", result, values)
 
     def add_and_normalise(self, name: str, values: str, others: str) -> str:
         inputs = values, others, self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
@@ -79,6 +89,7 @@ class Graph:
     def model(self, inputs: list[onnx.ValueInfoProto], output: str) -> onnx.ModelProto:
         """It reads one text at a time, so it needs no padding and no mask."""
         result = helper.make_tensor_value_info(output, TensorProto.FLOAT, [1, None, None])
+        inputs = [*inputs, *self.adapters]
         return helper.make_model(
             helper.make_graph(self.nodes, "model", inputs, [result], self.constants),
             opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)],
@@ -97,15 +108,16 @@ def _indices(*names: str) -> list[onnx.ValueInfoProto]:
     return [helper.make_tensor_value_info(name, TensorProto.INT64, [1, "tokens"]) for name in names]
 
 
-def encoder(graph: Graph, folder: Path) -> onnx.ModelProto:
-    """The word table, nine tenths of the model, goes in a file of its own to be memory-mapped."""
-    words = graph.weights["embeddings.word_embeddings.weight"]
+def word_table(words: NDArray[Any]) -> NDArray[Any]:
+    """Nine tenths of an encoder, so it goes in a file of its own to be memory-mapped."""
     table = np.empty(len(words), [("row", np.int8, words.shape[1]), ("scale", np.float32, (1,))])
     for start in range(0, len(words), ROWS_AT_ONCE):
         part = slice(start, start + ROWS_AT_ONCE)
         table["row"][part], table["scale"][part] = _quantised(words[part], 127)
-    np.save(folder / WORDS_FILE, table)
+    return table
 
+
+def encoder(graph: Graph) -> onnx.ModelProto:
     side = graph.weights["embeddings.token_type_embeddings.weight"][0].astype(np.float32)
     places = graph.node("Gather", graph.weight("embeddings.position_embeddings.weight"), "places")
     tokens = graph.add_and_normalise(
@@ -113,7 +125,7 @@ def encoder(graph: Graph, folder: Path) -> onnx.ModelProto:
     )
     for layer in range(LAYERS):
         tokens = graph.layer(f"encoder.layer.{layer}", tokens, tokens)
-    rows = helper.make_tensor_value_info("words", TensorProto.FLOAT, [1, "tokens", words.shape[1]])
+    rows = helper.make_tensor_value_info("words", TensorProto.FLOAT, [1, "tokens", len(side)])
     return graph.model([rows, *_indices("places")], tokens)
 
 
@@ -134,8 +146,12 @@ def reranker(graph: Graph) -> onnx.ModelProto:
 
 
 def main(kind: str, folder: Path) -> None:
-    graph = Graph(load_file(folder / WEIGHTS_FILE))
-    built = reranker(graph) if kind == "reranker" else encoder(graph, folder)
+    weights = load_file(folder / WEIGHTS_FILE)
+    if kind != "reranker":
+        np.save(folder / WORDS_FILE, word_table(weights["embeddings.word_embeddings.weight"]))
+    if kind == "encoder":
+        onnx.save(encoder(Graph(weights, adaptable=True)), folder / ADAPTABLE_FILE)
+    built = reranker(Graph(weights)) if kind == "reranker" else encoder(Graph(weights))
     # The graph appears last and whole, so that a folder which has it is complete.
     unfinished = folder / f"{GRAPH_FILE}.part"
     unfinished.write_bytes(built.SerializeToString())

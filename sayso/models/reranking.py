@@ -35,7 +35,7 @@ class SecondOpinion:
 
     def __init__(self, folder: Path) -> None:
         self._tokenizer = _open_tokenizer(folder)
-        self._layers = Layers(folder, first_place=0)
+        self._layers = Layers(folder / GRAPH_FILE, first_place=0)
         self._vector = lru_cache(KEPT_VECTORS)(self._encode)
 
     def similarities(self, question: str, texts: Sequence[str]) -> list[float]:

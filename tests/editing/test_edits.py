@@ -26,6 +26,7 @@ def rows(table):
     Meet in room 4 today          | room 9             | Meet in room 9 today
     On call the week of 2 May     | the week of 9 May  | On call the week of 9 May
     Order 6 crates of figs        | 8 crates           | Order 8 crates of figs
+    Order 6 wine crates           | 8 crates           | Order 8 wine crates
     Booking ref is KX392          | KX329              | Booking ref is KX329
     Vet at 9am.                   | 2 p.m.             | Vet at 2 p.m.
     Bake for 40 minutes           | half an hour       | Bake for half an hour

@@ -44,14 +44,19 @@ def changes(world, tray):
     """What became of each note of the tray that is no longer as it was, in the labels' form."""
     now = {number: world.items[number] for number in range(1, len(tray) + 1)}
     return {
-        str(number): [item.state, None if item.content == tray[number - 1] else item.content]
+        str(number): [
+            item.state,
+            None if item.content == tray[number - 1] else item.content.lower(),
+        ]
         for number, item in now.items()
         if item.version > 1
     }
 
 
 def over_a_tray(classifier, case):
-    tray, wanted = case["tray"], case["writes"]
+    # A label may capitalise the "friday" that was typed. Sayso keeps people's own spelling.
+    wanted = {n: [state, text and text.lower()] for n, (state, text) in case["writes"].items()}
+    tray = case["tray"]
     world = given(*tray)
     then = say(classifier, world, case["text"])
     done = changes(world, tray)

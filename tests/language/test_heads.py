@@ -18,7 +18,7 @@ def test_a_new_head_learns_by_spelling_and_by_meaning(embedder, monkeypatch, tmp
         "pet": ["the (cat|dog|rabbit) is (asleep|hungry)", "feed the (cat|dog|hamster)"],
         "money": ["the (rent|bill|tax) is (due|paid)", "pay the (rent|bill|invoice)"],
     }
-    train.train("trial", train.sentences("trial", lines), "")
+    train.train("trial", train.sentences(lines), "")
     head, unknown = heads.Head("trial"), "un chaton dort"
     assert head.odds("pay the tax", None)["money"] > 0.6
     assert head.odds(unknown, embedder.read(unknown))["pet"] > 0.5

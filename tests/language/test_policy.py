@@ -53,8 +53,8 @@ def test_what_opens_like_a_question_is_held_only_at_good_odds(odds, verb):
     assert decide(text, (Hold(text=text), odds)).verb == verb
 
 
-@pytest.mark.parametrize(("odds", "verb"), [(0.9, "add_knowledge"), (0.99, "confirm_reading")])
-def test_a_statement_is_taken_for_an_edit_only_at_very_good_odds(odds, verb):
+@pytest.mark.parametrize(("odds", "verb"), [(0.7, "add_knowledge"), (0.9, "confirm_reading")])
+def test_a_statement_is_taken_for_an_edit_only_at_good_odds(odds, verb):
     assert decide("ladder to the annexe, Friday 9:15", (change(2, "9:15"), odds)).verb == verb
 
 

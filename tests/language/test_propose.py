@@ -5,9 +5,10 @@ from functools import partial
 import pytest
 
 from sayso.language import labels
+from sayso.language.classifier import Classifier
 from sayso.language.propose import is_plainly, propose
 from sayso.language.reading import Scene
-from sayso.models.heads import head
+from sayso.models.heads import head, tuning
 from sayso.schemas.intents import (
     Change,
     Commit,
@@ -21,6 +22,7 @@ from sayso.schemas.intents import (
     Undo,
 )
 from scripts import train
+from tests.language import accuracy
 
 SOME = Scene(anything_saved=True)
 
@@ -35,8 +37,8 @@ def items(*numbers):
 
 
 def test_the_weights_were_trained_on_todays_examples():
-    stamps = {head(name).examples for name in ("verb", "answer", "role")}
-    assert stamps == {train.digest(train.languages())}, "run python -m scripts.train turns"
+    stamps = {head("verb").examples, head("answer").examples, tuning().examples}
+    assert stamps == {train.digest(train.languages())}, "run python -m scripts.tune"
     assert set(head("verb").labels) - set(labels.LABELS) == {"several"}
 
 
@@ -79,6 +81,24 @@ def test_a_command_in_new_words(model, text, commands):
 )
 def test_a_count_or_a_pronoun_of_the_world_makes_a_note(model, text):
     assert model(text, SOME)[0].commands == (Hold(text=text),)
+
+
+@pytest.mark.parametrize(
+    ("text", "writes"),
+    [
+        ("the cello and the ladder notes can both be binned", {1: None, 3: None}),
+        ("ladder's back and the cello is tuned, so lose them both", {1: None, 3: None}),
+        ("oops, only need 9 pegs, can you amend it", {2: "Buy 9 tent pegs"}),
+        ("Ines has the ladder, not Bruno, sorry", {3: "Ines has the ladder"}),
+        ("la escalera la tiene Ines, no Bruno, corrígelo", {3: "Ines has the ladder"}),
+    ],
+)
+def test_the_tray_tells_which_notes_are_meant(embedder, text, writes):
+    tray = ["Tune the cello on Friday", "Buy 12 tent pegs", "Bruno has the ladder", "Rye is £2"]
+    labelled = {str(n): ["held" if new else "discarded", new] for n, new in writes.items()}
+    classifier = Classifier(accuracy.OFFLINE, embedder)
+    case = {"tray": tray, "text": text, "writes": labelled}
+    assert accuracy.over_a_tray(classifier, case) == "after a yes"
 
 
 def test_contentment_is_a_no_only_while_a_question_is_open(model):

@@ -19,6 +19,7 @@ from sayso.schemas.intents import Edit
 _LABEL_CHARS = 40
 _WORDS_BESIDE = 4
 _FIGURE = r"\d++(?:[.,]\d++)*+"
+_KIND_OF_THING = r"(?: [^\W\d]{3,})?"
 _LONGEST_LOOSE_MATCH = 200
 """Longer old words were pasted, and must match exactly: a loose search could be quadratic."""
 _POSSESSION = re.compile(r"['’]s \w+")
@@ -102,12 +103,14 @@ def _replace_part(
 
 
 def _with_another_figure(note: str, new: str) -> list[Swap]:
-    """Where the note has these very words round one figure: "6 crates" for "8 crates"."""
+    """Where the note has these very words round one figure: "6 wine crates" for "8 crates"."""
     around = re.split(_FIGURE, new[: _LABEL_CHARS + 1])
     if len(new) > _LABEL_CHARS or len(around) != 2 or not re.search(r"[^\W\d]", new):
         return []
     before, after = map(re.escape, around)
-    alike = re.finditer(rf"(?<![\w.,:/-]){before}({_FIGURE}){after}(?![\w/-])", note, re.IGNORECASE)
+    kind = _KIND_OF_THING if around[1].startswith(" ") else ""
+    source = rf"(?<![\w.,:/-]){before}({_FIGURE}){kind}{after}(?![\w/-])"
+    alike = re.finditer(source, note, re.IGNORECASE)
     figure = new[len(around[0]) : len(new) - len(around[1])]
     return [Swap(*found.span(1), figure, found[0]) for found in islice(alike, 2)]
 
