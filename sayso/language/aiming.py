@@ -103,9 +103,9 @@ def _aim(command: Command, whole: str, scene: Scene, nearest: Nearest) -> tuple[
         return command, POSSIBLE
     described, clues = _clues(target.description, command), _clues(whole, command)
     may_be_saved = scene.anything_saved and not isinstance(command, Commit)
+    if _fitting(target.description, scene):
+        return command, NAMED
     if described:
-        if _fitting(target.description, scene):
-            return command, NAMED
         if may_be_saved:
             return command, POSSIBLE
         if card := _with_the_old_words(command, scene) or _sharing_most(described, scene):

@@ -7,7 +7,8 @@ from functools import partial
 
 from sayso.language.aiming import AND
 from sayso.language.targets import excepts, mentioned
-from sayso.language.words import Words, unquote
+from sayso.language.vocabulary import merged
+from sayso.language.words import Words, key, unquote
 from sayso.schemas import intents
 from sayso.schemas.intents import Command, Converse, Flag, ListNotes, Show, Target
 
@@ -22,6 +23,7 @@ class Guess:
     old: str = ""
 
 
+_GRAMMATICAL = frozenset(map(key, merged("words", "grammatical")))
 _S = re.compile("['’]s$")
 _FIXED: dict[str, Command] = {
     "yes": intents.Affirm(guessed=True, bare=False),
@@ -104,6 +106,7 @@ def _change(guess: Guess) -> Command | None:
     if not guess.new:
         return None
     quoted, old = unquote(guess.new), unquote(guess.old) or guess.old
+    old = "" if old in guess.items else old  # "Update Maple to $5" only names the note.
     # The "'s" of "Sam's driving, not Jo" is a verb.
     new = guess.new if not old or _S.search(old) else _S.sub("", guess.new)
     if guess.new.isdecimal() and old[:1].isdigit():
@@ -138,4 +141,6 @@ def _named_by(item: str) -> list[Target]:
         return [Target(kind="description", description=item)]  # "the drill and the van notes"
     if not words or 2 * len(covered) >= len(words):
         return [mention.target for mention in mentions]
-    return [Target(kind="description", description=item)]
+    # A note need not have the article of "las bombillas".
+    opens = next((at for at, word in enumerate(words.keys) if word not in _GRAMMATICAL), 0)
+    return [Target(kind="description", description=words.said(opens))]

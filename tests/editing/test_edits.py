@@ -26,7 +26,7 @@ def rows(table):
     Meet in room 4 today          | room 9             | Meet in room 9 today
     On call the week of 2 May     | the week of 9 May  | On call the week of 9 May
     Order 6 crates of figs        | 8 crates           | Order 8 crates of figs
-    Order 6 wine crates           | 8 crates           | Order 8 wine crates
+    Order 6 big wine crates       | 8 crates           | Order 8 big wine crates
     Booking ref is KX392          | KX329              | Booking ref is KX329
     Vet at 9am.                   | 2 p.m.             | Vet at 2 p.m.
     Bake for 40 minutes           | half an hour       | Bake for half an hour
@@ -172,6 +172,10 @@ def test_proposed(note, new, result):
 )
 def test_old_words(note, old, new, result):
     assert apply_edit(note, Edit(old=old, new=new)) == Applied(result)
+
+
+def test_a_count_does_not_go_to_another_thing():
+    assert not isinstance(apply_edit("Get 2 pies and salads", Edit(new="3 salads")), Applied)
 
 
 def test_new_words_that_would_say_a_thing_twice_are_asked_about():

@@ -14,12 +14,14 @@ from sayso.language.editing.value_edits import MAX_OPTIONS, Swap
 from sayso.language.editing.wording import pattern, words
 from sayso.language.likeness import stems
 from sayso.language.tokens import UNSPACED
+from sayso.language.vocabulary import any_of
+from sayso.language.wording import word_set
 from sayso.schemas.intents import Edit
 
 _LABEL_CHARS = 40
 _WORDS_BESIDE = 4
 _FIGURE = r"\d++(?:[.,]\d++)*+"
-_KIND_OF_THING = r"(?: [^\W\d]{3,})?"
+_KIND_OF_THING = rf"(?: (?!{any_of(word_set('grammatical'))}\b)[^\W\d]+){{0,2}}"
 _LONGEST_LOOSE_MATCH = 200
 """Longer old words were pasted, and must match exactly: a loose search could be quadratic."""
 _POSSESSION = re.compile(r"['’]s \w+")
