@@ -36,6 +36,8 @@ from sayso.schemas.limits import COMMANDS_PER_TURN
 
 LONG_NOTE = 60
 """In words. Nobody says this much without meaning it to be kept."""
+LIKELY = 0.5
+"""The odds that a model needs to take a statement for a command."""
 SURE = 0.8
 """The odds that a model needs for a yes, or to overrule what the templates make of a turn."""
 CERTAIN = 0.98
@@ -211,8 +213,9 @@ def decide(text: str, reading: Reading, proposals: Sequence[Proposal], scene: Sc
     if isinstance(matched[0], Recall):
         overruled = sure and best[0] not in _IDLE and not isinstance(best[0], Recall)
     elif told:
-        # Statements often share a name with a note, or have a question's words.
-        overruled = odds >= {Recall: CERTAIN, Change: SURE}.get(type(best[0]), 0)
+        # Statements often share a name with a note, or have a question's words, or a "never".
+        least = {Recall: CERTAIN, Change: SURE}.get(type(best[0]), LIKELY if writes(best) else 0)
+        overruled = odds >= (SURE if best[0] == Converse(topic="restraint") else least)
     else:
         # Where both see the same commands, the template knows better where a description ends.
         differs = [*map(type, best)] != [*map(type, matched)]

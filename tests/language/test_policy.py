@@ -58,6 +58,12 @@ def test_a_statement_is_taken_for_an_edit_only_at_good_odds(odds, verb):
     assert decide("ladder to the annexe, Friday 9:15", (change(2, "9:15"), odds)).verb == verb
 
 
+@pytest.mark.parametrize("guess", [(Converse(topic="restraint"), 0.7), (discard(2), 0.4)])
+def test_a_statement_is_not_lost_to_a_weak_guess(guess):
+    text = "The invoices show that they never deliver on time"
+    assert decide(text, guess) == Hold(text=text)
+
+
 def test_a_models_yes_is_marked_as_a_guess():
     assert decide("wizard", (Affirm(), 1), scene=ASKED) == Affirm(bare=False, guessed=True)
 
