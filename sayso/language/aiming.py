@@ -51,28 +51,26 @@ def aimed(
 ) -> tuple[Commands, float]:
     """The commands with their notes found, and what their odds are multiplied by."""
     whole = text if len(commands) == 1 else ""
-    parted = [it for command in commands for it in _one_for_each_note(command, whole, scene)]
-    each = [_aim(command, whole, scene, nearest) for command in parted]
+    each = [_aim(_at_each_note(it, whole, scene), whole, scene, nearest) for it in commands]
     found = tuple(dict.fromkeys(command for command, _ in each))
     supports = (min(odds, NAMED if _takes(it, scene) else POSSIBLE) for it, odds in each)
     return found, min(prod(supports), NAMED)
 
 
-def _one_for_each_note(command: Command, whole: str, scene: Scene) -> list[Command]:
+def _at_each_note(command: Command, whole: str, scene: Scene) -> Command:
     """ "The wine and library notes", or "the wine came and the book is back, so drop both"."""
     if not isinstance(command, Commit | Remove):
-        return [command]
+        return command
     target = command.target
     said = whole if target.kind in ("both", "those") else target.description or target.about
     if not said or _fitting(said, scene):
-        return [command]
+        return command
     if target.kind not in ("both", "those") and AND.isdisjoint(fold(said).split()):
-        return [command]
+        return command
     cards = {_sharing_most([clue], scene) for clue in _clues(said, command)} - {None}
     numbers = sorted(card.display_number for card in cards if card)
-    return [
-        _at(command, Target(kind="numbers", numbers=tuple(numbers))) if numbers[1:] else command
-    ]
+    named = Target(kind="numbers", numbers=tuple(numbers))
+    return _at(command, named) if len(numbers) > 1 else command
 
 
 def _takes(command: Command, scene: Scene) -> bool:

@@ -62,9 +62,7 @@ def propose(embedder: Embedder, text: str, scene: Scene) -> tuple[Proposal, ...]
         if share < LEAST_ODDS:
             continue
         several = label == _SEVERAL
-        commands, support = (
-            _each(words, read, aim) if several else aim(_as(label, text, words), text)
-        )
+        commands, support = _each(words, read, aim) if several else aim(_as(label, words), text)
         if commands:
             readings[commands] += share * support
     total = sum(readings.values())
@@ -81,8 +79,9 @@ def nearest(embedder: Embedder, scene: Scene, words: str) -> Card | None:
     return cards[int(leads.argmax())] if leads.max(initial=0) >= ALIKE else None
 
 
-def _as(label: str, text: str, words: Tagged) -> Commands:
+def _as(label: str, words: Tagged) -> Commands:
     """Empty if the words do not make such a command."""
+    text = words.text
     if label in labels.WITHOUT_PARTS:
         return labels.commands(labels.Guess(label), text)
     # An edit must have new words, so for one the likeliest will do.
@@ -102,11 +101,11 @@ def _each(whole: Tagged, read: Callable[[str], Encoded], aim: Aim) -> tuple[Comm
         label = best if odds[best] >= OWN_VERB or not parts else parts[-1][0]
         parts.append((label, tagged(part, encoded).as_part_of(whole, start)))
     if {label for label, _ in parts} in ({"commit"}, {"discard"}):
-        return aim(_as(parts[0][0], whole.text, whole), whole.text)
+        return aim(_as(parts[0][0], whole), whole.text)
     found: list[Command] = []
     support = POSSIBLE
     for label, words in parts:
-        commands, borne_out = aim(said := _as(label, words.text, words), words.text)
+        commands, borne_out = aim(said := _as(label, words), words.text)
         after_an_edit = label == "commit" and found and isinstance(found[-1], Change)
         # What is saved after an edit is the edited note, unless the words name another.
         if after_an_edit and borne_out < NAMED and descriptions(said):
