@@ -3,6 +3,7 @@
 import asyncio
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from tests.page.stock import (
@@ -15,6 +16,7 @@ from tests.page.stock import (
     states,
     until_marked,
 )
+from tests.support.product import eventually
 
 
 async def open_review(new_tab, first, at="view=review"):
@@ -195,3 +197,43 @@ async def test_a_link_opens_one_card(new_tab, product):
     await expect(chat.page.get_by_role("dialog", name="History of note 2")).to_be_visible()
     await chat.go(f"{there}&card=99")
     await expect(chat.notice).to_contain_text("no item 99")
+
+
+HOLD_FRAMES = """() => {
+  const [request, waiting] = [requestAnimationFrame, []];
+  window.requestAnimationFrame = (draw) => waiting.push(draw);
+  window.releaseFrames = () => {
+    window.requestAnimationFrame = request;
+    for (const draw of waiting) request(draw);
+  };
+}"""
+
+
+@pytest.mark.parametrize(
+    ("keys", "state", "words"),
+    [
+        ("s", "committed", "Buy twine today"),
+        ("d", "discarded", "Buy twine today"),
+        ("xs", "committed", "Buy twine today"),
+        (["e", "!", "Enter"], "held", "Buy twine today!"),
+    ],
+    ids=["save", "discard", "select", "edit"],
+)
+async def test_a_key_between_ones_own_change_and_the_next_frame_is_about_the_new_words(
+    new_tab, product, keys, state, words
+):
+    await bring_in(product, ["Buy twine"])
+    chat = await open_review(new_tab, "Held 1 in main")
+
+    async def has_its_replies():
+        return '\\"verb' not in await chat.storage()
+
+    await chat.keys(["e", *" today"])
+    await chat.page.evaluate(HOLD_FRAMES)
+    await chat.keys(["Enter"])
+    await eventually(has_its_replies)
+    await chat.keys(keys)
+    await eventually(has_its_replies)
+    await chat.page.evaluate("releaseFrames()")
+    [note] = (await product.memory()).values()
+    assert (note["state"], note["content"]) == (state, words)

@@ -30,7 +30,7 @@ export class Desk extends EventTarget {
   #connected = new Set();
   #summaries;
   #wire;
-  #drawing = false;
+  #frame = null;
   #otherTabs = new BroadcastChannel("sayso-erased");
 
   /** `root` is the document or shadow root that it is drawn in. `showHistory` opens an item's history, if there is a view for it. */
@@ -104,14 +104,7 @@ export class Desk extends EventTarget {
   }
 
   changed() {
-    if (this.#drawing) return;
-    this.#drawing = true;
-    requestAnimationFrame(() => {
-      this.#drawing = false;
-      for (const engagement of this.#connected) engagement.seen = engagement.cursor;
-      this.tell("drawing");
-      this.steady.redraw(() => this.tell("change"));
-    });
+    this.#frame ??= requestAnimationFrame(() => this.#draw());
   }
 
   replied(engagement, turn, { batch = turn.turn_id, place }) {
@@ -122,6 +115,8 @@ export class Desk extends EventTarget {
     if (reply.erased?.everything) this.dropTyped(engagement);
     if (reply.erased) this.forget();
     this.tell("reply", { engagement, turn, batch });
+    // An action is about what is drawn. The next key may come before the next frame, and must find this tab's own work there.
+    if (this.tab.sent(turn) && reply.written.length) this.#draw();
   }
 
   /** Of an engagement that was erased whole. */
@@ -137,6 +132,14 @@ export class Desk extends EventTarget {
     this.#wire.close();
     this.#otherTabs.close();
     for (const engagement of this.#connected) engagement.line.close();
+  }
+
+  #draw() {
+    cancelAnimationFrame(this.#frame);
+    this.#frame = null;
+    for (const engagement of this.#connected) engagement.seen = engagement.cursor;
+    this.tell("drawing");
+    this.steady.redraw(() => this.tell("change"));
   }
 
   #hold(overview) {
