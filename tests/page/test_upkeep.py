@@ -34,6 +34,7 @@ async def test_pin_and_everywhere_are_set_and_taken_back(chat, product):
     await chat.further("Unpin", 1)
     await expect(badges).to_have_text(["Everywhere"])
     await chat.notice.get_by_role("button", name="Undo").click()
+    await expect(badges).to_have_text(["Pinned", "Everywhere"])
     await chat.further("Only here", 1)
     await expect(badges).to_have_text(["Pinned"])
     note = (await product.memory())[1]
