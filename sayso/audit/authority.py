@@ -31,9 +31,11 @@ def wrong_actor(row: Record, turn: TurnRow, operator: str, *, decides: bool) -> 
 
 
 def wrong_role(
-    role: Role | None, member: str | None, before: Item | None, after: Item
+    row: Record, role: Role | None, member: str | None, before: Item | None, after: Item
 ) -> str | None:
-    if after.author != (before.author if before else member):
+    # A piece of a split draft stays its author's. Any other new draft is its speaker's.
+    authors = [before.author] if before else [member, *(row["split_from"] or ())]
+    if after.author not in authors:
         return "names another author than the person who held it"
     if not may_write(role, member, before, after):
         return f"was written by {member}, who was then {f'only {role}' if role else 'no member'}"

@@ -236,7 +236,7 @@ class Walk:
         # A version that lacks the one before it is a fault of order already.
         whole = after and (before or row["version"] == 1)
         role = walked.role_of(turn.member)
-        if whole and (problem := authority.wrong_role(role, turn.member, before, after)):
+        if whole and (problem := authority.wrong_role(row, role, turn.member, before, after)):
             self._fault("actor", turn, f"{what} {problem}")
         for line, certain in lines_for(before, after, place) if whole else ():
             if not ledgers.tick(line) and certain:

@@ -64,8 +64,11 @@ async def _access(
     access = await tokens.access(pool, token.strip(), name and _checked(name))
     if access is None:
         raise Refusal(401, "the token is unknown, expired or revoked")
-    if access.was_a_member:  # else their next turn would start a private one of that name
-        raise Refusal(404, "you are no longer a member of this engagement")
+    # Their next turn would start a private one of that name, and they would take it for shared.
+    if access.invited_to:
+        unknown = "no engagement of this name is shared with you; the page lists those that are"
+        left = "you are no longer a member of this engagement"
+        raise Refusal(404, left if any(access.invited_to) else unknown)
     if expected is not None and expected != access.caller.operator:
         raise Refusal(403, "someone else is signed in now", code="other_operator")
     return access

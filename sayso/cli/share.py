@@ -14,6 +14,7 @@ from sayso.client.contact import Locator
 from sayso.client.lock import read_passphrase
 from sayso.client.models import Exposed
 from sayso.client.passphrase import ask, has_terminal
+from sayso.schemas.members import as_others_say
 
 ROLES = {
     "reader": "read and ask",
@@ -130,7 +131,8 @@ async def _join(args: argparse.Namespace) -> None:
         raise SaysoError("choose your name with --name, or set SAYSO_TOKEN if you have a sign-in")
     async with Client(_server_of(args.link), NO_TOKEN) if is_new else client_from(args) as client:
         invitation = await client.invitation(args.link)
-        _tell(f"{invitation.owner} invites you to “{invitation.title}” as {invitation.role}.")
+        owner = as_others_say(invitation.owner)
+        _tell(f"You are invited to “{invitation.title}” as {invitation.role}, by {owner}.")
         passphrase = _passphrase(args, new=True) if is_new else None
         name = await client.join(args.link, name=args.name, passphrase=passphrase)
     chat = shlex.join(["sayso", "chat", "--engagement", name])

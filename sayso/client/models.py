@@ -45,6 +45,7 @@ class Card(Received):
     grant: Grant | None = None
     proposed_by: str | None = None
     author: str | None = None
+    worded_by: str | None = None
     source: str | None = None
     dates: tuple[Dated, ...] = ()
     pinned: bool = False

@@ -24,7 +24,7 @@ def decide(state: State, command: Affirm, now: datetime) -> Decision:
     if bare and not state.earlier and state.speaker.has_seen(focus.seq):
         if focus.addressed:
             item = state.items[focus.addressed]
-            if item.state == "held" and (item.grant or item.replaces):
+            if item.state == "held" and (item.grant or item.replaces) and state.speaker.decides:
                 why: Reason = "grant_needs_number" if item.grant else "proposal_needs_number"
                 return say(refusal(why, [item]))
             return Decision(then=(aimed_at(Commit(), [item]),))

@@ -8,7 +8,7 @@ from sayso.handlers.choosing import choose
 from sayso.handlers.questions import aimed_at, ask, by_number
 from sayso.handlers.state import Decision, State, say
 from sayso.handlers.targets import LIVE, refusal
-from sayso.handlers.writes import amend, read_from
+from sayso.handlers.writes import amend, credit, read_from
 from sayso.language import grants
 from sayso.language.editing import Ambiguous, Applied, Impossible, apply_edit
 from sayso.language.likeness import fits
@@ -158,6 +158,7 @@ def reworded(state: State, item: Item, text: str, now: datetime) -> dict[str, An
     if read["until"] == state.marks(item.content).until:
         read["until"] = item.until
     read["secret"] |= is_secret_by_hand(state, item)
+    read |= credit(state, item, state.speaker.member or state.owner)
     return read | {
         "content": text,
         "said_at": now,

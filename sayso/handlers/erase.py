@@ -66,9 +66,10 @@ def _exchanges(state: State, command: Erase, now: datetime) -> Decision:
 
 
 def written_by(member: str, items: Sequence[Item]) -> list[Item]:
-    """Those that they held, and those whose words were taken from one of these."""
+    """Those that they held or whose words were taken from those, and saved ones they reworded."""
     held = {item.number for item in items if item.author == member}
-    return [item for item in items if item.number in held or item.origin in held]
+    reworded = {i.number for i in items if i.worded_by == member and i.state not in DRAFTS}
+    return [i for i in items if i.number in held or i.origin in held or i.number in reworded]
 
 
 def _erase(

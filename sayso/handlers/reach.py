@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from sayso.handlers.state import State
 from sayso.language.secrets import looks_secret
 from sayso.schemas.records import NO_WORDS, Item
 from sayso.schemas.steps import Focus
+
+_OF_ITS_ENGAGEMENT: dict[str, Any] = dict.fromkeys(
+    ("source", "topic", "proposed_by", "author", "worded_by")
+)
 
 
 def is_secret(item: Item) -> bool:
@@ -43,7 +47,7 @@ class Viewer(NamedTuple):
         if item.until and item.until < self.today:
             item = item._replace(lapsed=True)
         if self.narrow and item.engagement_id != self.engagement_id:
-            item = item._replace(engagement="", source=None, topic=None, proposed_by=None)
+            item = item._replace(engagement="", **_OF_ITS_ENGAGEMENT)
             if item.grant:  # its words may name the engagement, and its terms say enough
                 item = item._replace(content="")
         if self.agent and is_secret(item):

@@ -11,7 +11,7 @@ from sayso.handlers.plans import plan_of
 from sayso.handlers.questions import ask, ask_again, by_number
 from sayso.handlers.state import Decision, State, say
 from sayso.handlers.targets import LIVE, refusal, resolve
-from sayso.handlers.writes import amend, settle
+from sayso.handlers.writes import amend, credit, settle
 from sayso.language.likeness import stems
 from sayso.schemas.intents import Remove, Replace, Target
 from sayso.schemas.records import Item
@@ -132,6 +132,7 @@ def _apply(state: State, old: Item, draft: Item, text: str | None, now: datetime
         taken = reworded(state, old, text or "", now) | {"origin": draft.number}
     elif (text or draft.content) != old.content:
         taken = {name: getattr(draft, name) for name in _TAKEN_OVER} | {"origin": draft.number}
+        taken |= credit(state, old, draft.whose_words(state.owner))
         taken["secret"] |= is_secret_by_hand(state, old) and not draft.cleared
     if draft.topic and not draft.retracts and (draft.replaces or not old.topic):
         taken |= {"topic": draft.topic, "place": draft.place}

@@ -60,9 +60,10 @@ def decide(state: State, command: Split, now: datetime) -> Decision:
 
 def _traits(state: State, whole: Item, part: str, opens: bool) -> dict[str, Any]:
     """Whom a sentence is about, and whether it is secret, are read anew. It applies only here."""
-    kept = ("said_at", "source", "pinned", "topic", "place")
+    kept = ("said_at", "source", "pinned", "topic", "place", "author", "worded_by")
     traits = {name: getattr(whole, name) for name in kept} | {
         "origin": whole.number,
+        "proposed_by": whole.author,
         "dates": tuple(dated for dated in whole.dates if dated.words in part),
         "about_me": state.speaker.is_the_owner and not whole.proposed_by and is_about_me(part),
     }

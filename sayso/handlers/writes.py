@@ -29,7 +29,9 @@ def hold(
     speaker = state.speaker
     kind: ActorKind
     kind, name = ("companion", COMPANION) if unasked else (speaker.kind, speaker.name)
-    fields: dict[str, Any] = {"said_at": now, "source": speaker.source} | traits
+    proposer = speaker.member if kind == "human" else name
+    origins = {"source": speaker.source, "author": speaker.member, "proposed_by": proposer}
+    fields: dict[str, Any] = {"said_at": now} | origins | traits
     fields = read_from(state, text, fields["source"]) | fields
     item = Item(
         engagement_id=state.engagement_id,
@@ -37,8 +39,6 @@ def hold(
         version=1,
         state="held",
         content=text,
-        proposed_by=None if kind == "human" and not speaker.member else name,
-        author=speaker.member,
         seq=state.seq,
         client=speaker.client,
         **fields,
@@ -50,6 +50,11 @@ def read_from(state: State, text: str, source: str | None) -> dict[str, Any]:
     """The fields that follow from a note's words."""
     marks = state.marks(text)
     return marks._asdict() | {"secret": marks.secret or bool(source and looks_secret(source))}
+
+
+def credit(state: State, item: Item, person: str) -> dict[str, Any]:
+    """The field that says that the item's words are now this person's."""
+    return {"worded_by": None if person == (item.author or state.owner) else person}
 
 
 def revised(state: State, item: Item, /, **changes: Any) -> Item:

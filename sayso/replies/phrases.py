@@ -65,7 +65,8 @@ def line(card: Card) -> str:
 def sourced_line(card: Sourced, result: Result, *remarks: str, whole: bool = True) -> str:
     what = terms(card.grant) if card.grant else (quoted if whole else excerpt)(card.content)
     when = f"said {day(card.said_at, result)}"
-    when += f" by {card.author}" if card.author else ""
+    if (person := card.worded_by or card.author) not in (None, result.operator):
+        when += f" by {person}"
     aside = _aside(card, [when, *remarks], about=f"about {the_owner(result)}")
     return f"  {label(card, result)}. {what or WITHHELD}{aside}"
 

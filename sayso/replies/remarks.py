@@ -52,7 +52,8 @@ _REMARKS = {
     ),
     "invite": (
         "Nothing changed. To share this engagement, the owner makes an invitation: under Members"
-        " on the page, or with `sayso share invite`."
+        " on the page, or with `sayso share invite`. Members, or `sayso share`, is also where to"
+        " see who is in it, change a role, remove someone or leave."
     ),
     "alarm": "I set no alarms, so nothing changed. I can hold a note with the day in it.",
     "rewrite": (

@@ -153,6 +153,8 @@ class Card(Frozen):
     """A member's or an agent's name, or "Companion", when the owner did not hold it."""
     author: str | None = None
     """The member who held it, or whose agent did. None for the owner."""
+    worded_by: str | None = None
+    """The member or owner whose words it now has, if that is someone else."""
     source: Said | None = None
     dates: tuple[Dated, ...] = ()
     pinned: bool = False

@@ -34,6 +34,7 @@ class Item(NamedTuple):
     said_at: datetime
     proposed_by: str | None = None
     author: str | None = None
+    worded_by: str | None = None
     imported_as: int | None = None
     source: str | None = None
     pinned: bool = False
@@ -71,6 +72,9 @@ class Item(NamedTuple):
     def changed_by(self) -> str | None:
         """The member whose turn wrote this version. None for the owner."""
         return member_of(self.client)
+
+    def whose_words(self, owner: str) -> str:
+        return self.worded_by or self.author or owner
 
     @property
     def ref(self) -> Ref:

@@ -83,6 +83,7 @@ class VersionRow(NamedTuple):
     used_for: int | None = None
     split_into: int | None = None
     author: str | None = None
+    worded_by: str | None = None
 
     def erased(self) -> "VersionRow":
         # A version without content takes its words from the one before.

@@ -69,8 +69,8 @@ class Access(NamedTuple):
     engagement: str | None
     is_its_own: bool | None
     """A narrow token asked for the engagement that it is for."""
-    was_a_member: bool | None
-    """The name is that of a shared engagement which they are no longer in."""
+    invited_to: list[bool] | None
+    """For an unknown name with an "@": whether each engagement that they ever joined had it."""
 
 
 async def create(
@@ -109,7 +109,7 @@ async def access(db: Database, token: str, engagement: str | None = None) -> Acc
     seat = Seat._make(map(row.get, Seat._fields)) if row["role"] else None
     caller = replace(Identity(*row[:6]), seat=seat)
     return Access(
-        caller, row["engagement_id"], row["engagement"], row["is_its_own"], row["was_a_member"]
+        caller, row["engagement_id"], row["engagement"], row["is_its_own"], row["invited_to"]
     )
 
 

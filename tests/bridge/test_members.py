@@ -260,6 +260,54 @@ async def test_someone_who_was_removed_is_told_so_and_can_come_back(product):
     assert await outcomes(helper, "yes", "undo") == ["answered", "refused"]
 
 
+async def test_a_mistyped_shared_name_starts_no_private_engagement(product):
+    helper = await join(product, "contributor")
+    for name in (helper.engagement.upper(), "main@someone"):
+        answer = await product.post({"turn_id": "t", "text": "note: Tea"}, name, helper.token)
+        assert (answer.status_code, "is shared with you" in answer.text) == (404, True)
+    assert (await product.say("note: Tea", "diary", helper.token))["outcome"] == "held"
+    assert (await product.say("note: Tea", "ann@example.org"))["outcome"] == "held"
+
+
+async def test_the_pieces_of_a_draft_stay_its_authors_whoever_splits_it(product):
+    helper, editor = await join(product, "contributor"), await join(product, "editor")
+    await helper.say("note: She ate half her lunch. Her ankles are swollen.")
+    await product.say("note: The gate sticks. The shed is green.")
+    pieces = [card for n in (2, 3) for card in (await editor.say(f"split {n}"))["held"][-2:]]
+    assert [card["proposed_by"] for card in pieces] == [helper.name] * 2 + [None] * 2
+    assert await outcomes(helper, "discard 4", "discard 6") == ["discarded", "refused"]
+    saved = await editor.say(f"save everything {helper.name} suggested")
+    assert [card["display_number"] for card in saved["written"]] == [5]
+    await audited(product)
+
+
+async def test_a_note_is_credited_to_whoever_gave_it_its_present_words(product):
+    helper, editor = await join(product, "contributor"), await join(product, "editor")
+
+    async def said_by(question):
+        answer = (await product.say(question))["companion_message"]
+        return re.search(r"\(said .*?(?: by (\S+))?\)", answer)[1]
+
+    await helper.say("note: The nurse comes at 9am")
+    await outcomes(editor, "commit 2", "change 2 to 10am", "yes")
+    assert await said_by("when does the nurse come?") == editor.name
+    await editor.say("undo")
+    assert await said_by("when does the nurse come?") == helper.name
+    for text in ("change 2 to 11am", "yes"):
+        await product.say(text)
+    assert await said_by("when does the nurse come?") is None
+
+    await helper.say("change 1 to 4 mg")
+    assert "owner or an editor" in (await helper.say("yes"))["companion_message"]
+    await outcomes(editor, "commit 3", "yes")
+    assert await said_by("how much warfarin?") == helper.name
+    await outcomes(editor, "change 2 to noon", "yes")
+    admin = bearer(await tokens.create(product.pool, "", purpose="admin"))
+    erased = await product.http.delete(f"/v1/operators/{editor.name}", headers=admin)
+    assert erased.json()["erased"][0]["kept"] == [["main", 2]]
+    await audited(product)
+
+
 async def test_the_owners_grant_and_pronouns_are_not_a_members(product):
     for text in ("You can take notes without asking", "commit it", "I am diabetic", "commit it"):
         await product.say(text)

@@ -1,5 +1,9 @@
 SELECT act.*, e.operator AS owner, e.name AS engagement, used.*, after.item AS after,
-       before.item AS before, (before.item).state AS state_before
+       before.item AS before, (before.item).state AS state_before,
+       CASE WHEN act.version = 1 AND act.origin IS NOT NULL AND act.replaces IS NULL THEN
+           ARRAY(SELECT author FROM versions
+                 WHERE engagement_id = act.engagement_id AND number = act.origin AND version = 1)
+       END AS split_from -- its one element is the author of the whole
 FROM versions act
 LEFT JOIN engagements e ON e.id = act.engagement_id
 LEFT JOIN LATERAL ({grant_used}) used ON true

@@ -8,7 +8,7 @@ import { questionCard } from "./question.js";
 import { laterNotes, proposal, relatedNotes } from "./related.js";
 import { may } from "./roles.js";
 import { act, drew } from "./sight.js";
-import { ERASED_WORDS, badges, grantTerms, itemLabel, particulars, stateBadge, wasUsed } from "./terms.js";
+import { ERASED_WORDS, badges, grantTerms, itemLabel, particulars, personName, stateBadge, wasUsed } from "./terms.js";
 import { topicField } from "./topics.js";
 
 // A button sends its `verb`. One with a `field` asks first for the rest of its `order`, and Change opens the editor.
@@ -154,7 +154,7 @@ export function card(engagement, number, { seq, placed = false, related = false,
     const form = editing?.form ?? filling?.form;
     return [
       h("div.heading", {},
-        stateBadge(item), placed && h("span.place", { dir: "auto" }, engagement.title), badges(item), aside(item, sending), when && h("span.aside.when", {}, when), history),
+        stateBadge(item), placed && h("span.place", { dir: "auto" }, engagement.title), badges(item), aside(item, sending, desk), when && h("span.aside.when", {}, when), history),
       words(item, target),
       textToBe && h("p.aside.to-be", { dir: "auto" }, `Your change is on its way: ${textToBe}`),
       particulars(item),
@@ -175,8 +175,9 @@ function words(item, target) {
   return h("p.words", { dir: "auto" }, item.content);
 }
 
-function aside(item, sending) {
+function aside(item, sending, { operator }) {
   if (sending.length) return h("span.aside", {}, "Waiting for the reply…");
   if (item.grant) return item.state === "held" && h("span.aside", {}, "Permits nothing yet");
-  return item.proposed_by && h("span.aside", {}, "from ", h("bdi", {}, item.proposed_by));
+  const named = (words, name) => name && h("span.aside", {}, words, h("bdi", {}, name));
+  return [named("from ", item.proposed_by), named("reworded by ", item.worded_by === operator ? "you" : personName(item.worded_by, operator))];
 }

@@ -5,7 +5,7 @@ const RETRY_MS = 2_000;
 
 // A card's own fields. The others belong to the list or reply that it came in.
 const FIELDS = [
-  "display_number", "kind", "state", "content", "version", "grant", "proposed_by", "author", "source", "dates",
+  "display_number", "kind", "state", "content", "version", "grant", "proposed_by", "author", "worded_by", "source", "dates",
   "pinned", "about_me", "everywhere", "secret", "replaces", "retracts",
   "topic", "place", "until", "lapsed", "reason", "outdated_by", "left_as", "used_for", "split_into",
 ];

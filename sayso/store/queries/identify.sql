@@ -3,9 +3,9 @@ SELECT t.id, t.operator, t.agent, t.only_engagement, t.purpose = 'admin' AS admi
        t.purpose IN ('api', 'admin') AND t.expires_at IS NOT NULL AS short_lived,
        coalesce(t.used_at < now() - interval '5 minutes', true) AS long_unused,
        e.id AS engagement_id, e.name AS engagement, e.operator AS owner, m.called, m.role, m.joined,
-       CASE WHEN e.id IS NULL AND $2 IS NOT NULL THEN EXISTS (
-           SELECT FROM invites WHERE used_by = t.operator AND plain_name(called) = plain_name($2)
-       ) END AS was_a_member,
+       CASE WHEN e.id IS NULL AND strpos($2, '@') > 0 THEN
+           ARRAY(SELECT plain_name(called) = plain_name($2) FROM invites WHERE used_by = t.operator)
+       END AS invited_to,
        CASE WHEN t.only_engagement IS NOT NULL THEN
            -- By name: giving another engagement this title must not open it to the token.
            plain_name(t.only_engagement) = plain_name(coalesce(m.called, e.name, $2))
