@@ -66,10 +66,11 @@ class Index:
                 matching = await keywords.queued_with_words(connection, scope, words)
                 await file_words(connection, matching)
         deadline = time.monotonic() + EMBEDDING_SECONDS
-        while time.monotonic() < deadline:
-            waiting = await self._unembedded(scope, BACKLOG)
-            embedded = await self._embed(waiting[:EMBEDDED_AT_ONCE])
-            if scope.behind or not 0 < embedded < len(waiting) < BACKLOG:
+        waiting = await self._unembedded(scope, BACKLOG)
+        may_finish = not scope.behind and len(waiting) < BACKLOG
+        while embedded := await self._embed(waiting[:EMBEDDED_AT_ONCE]):
+            waiting = waiting[embedded:]
+            if not may_finish or time.monotonic() >= deadline:
                 break
 
     async def embed_for_a_draft(self, scope: Scope) -> None:

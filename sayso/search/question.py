@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Literal
 
 from sayso.language.tokens import fold
+from sayso.language.vocabulary import any_of, merged
 from sayso.search import english
 from sayso.search.periods import Period, find_period
 from sayso.search.terms import in_english, is_common_abroad, query_words
@@ -48,8 +49,7 @@ _SAYING = re.compile(
 _OF_THAT_DAY = re.compile(r"\b(?:about|for|was|is|had|have)(?: on)? $", re.IGNORECASE)
 _DID = re.compile(r"\b(?:did|was|were|happened)\b", re.IGNORECASE)
 _NEXT = re.compile(
-    r"\b(?:next|soonest|pr[oó]xim[oa]|n[aä]chste[nrs]?|prochaine?)\b(?! (?:door|of kin|to)\b)",
-    re.IGNORECASE,
+    rf"\b{any_of(merged('words', 'next'))}\b(?! (?:door|of kin|to)\b)", re.IGNORECASE
 )
 _OF_THE_PAST = re.compile(
     r"\b(?:before(?: that| then)?\W*$|previous(?:ly)?\b|used to\b|originally\b)", re.IGNORECASE

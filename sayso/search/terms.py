@@ -6,6 +6,7 @@ from collections import defaultdict
 from functools import cache
 
 from sayso.language.tokens import OPTIONAL_MARKS, UNSPACED, fold, fold_character, stem
+from sayso.language.vocabulary import merged
 
 WORD_CHARS = 40
 
@@ -19,17 +20,8 @@ _COMMON = """
     whom whose why with you your yours
 """
 _STOP_WORDS = frozenset(_COMMON.split())
-# The same in Spanish, German and French. Some are English words too, such as "die" and "son".
-_COMMON_ABROAD = """
-    al como con cual cuales cuando cuanta cuantas cuanto cuantos de del donde el ella en es esta
-    estan ha han hay la las le lo los mi mis para por que quien se son su sus un una y
-    auf aus bei bin das dem den der des die ein eine einem einen einer er fur habe haben hat ich im
-    ist mein meine meinem meinen meiner mit nach sich sie sind um und uns unser unsere vom von wann
-    warum welche welchem welchen welcher welches wem wen wer wie wir wird wo zu zum zur
-    au aux avec ce chez combien comment dans du elle est et il j je l les ma mes mon ne notre nous
-    ou pas pour qu quand quel quelle qui quoi sa ses sont sur une
-"""
-_STOP_WORDS_ABROAD = frozenset(_COMMON_ABROAD.split())
+_STOP_WORDS_ABROAD = frozenset(merged("words", "too_common"))
+"""Some are English words too, such as "die" and "son"."""
 _SIGNS = re.compile(r"(?<=^[a-z])(?:plusplus|sharp)$")
 _PIECE = re.compile("ss|ae|oe|th|.")
 """A character, or a pair that some spell with one letter."""
