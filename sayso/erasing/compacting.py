@@ -19,7 +19,7 @@ from sayso.errors import SaysoError
 from sayso.logs import describe
 from sayso.retrying import back_off
 from sayso.settings import Settings
-from sayso.store.database import Connection, Pool, Session, connect, is_outage
+from sayso.store.database import SERVING, Connection, Pool, is_outage, open_pool
 from sayso.store.migrate import shipped
 
 log = logging.getLogger(__name__)
@@ -55,7 +55,7 @@ async def run(pool: Pool, url: str, settings: Settings) -> None:
                 if isinstance(error, HeldUp | asyncpg.PostgresError):
                     cause = str(error) if isinstance(error, HeldUp) else describe(error)
                     log.warning("erased words may still be on disk", extra={"cause": cause})
-                elif not (isinstance(error, SaysoError) or is_outage(error)):
+                elif not is_outage(error):
                     raise
                 await back_off(failures := failures + 1, REST_SECONDS[1])
             await asyncio.sleep(pause)
@@ -108,12 +108,10 @@ async def _is_owed(pool: Pool) -> bool:
 
 
 @asynccontextmanager
-async def _connected(url: str) -> AsyncIterator[Session]:
-    db = await connect(url)
-    try:
-        yield db
-    finally:
-        db.terminate()
+async def _connected(url: str) -> AsyncIterator[Connection]:
+    """Watched like any that serves turns: gone silent, it would keep a table locked."""
+    async with open_pool(url, SERVING | {"application_name": "sayso compacting"}, size=1) as pool:
+        yield await pool.acquire()
 
 
 async def _keep_no_statistics(db: Connection) -> list[asyncpg.Record]:
@@ -153,7 +151,7 @@ async def _rewrite(db: Connection, table: str, key: str, owed: Sequence[int]) ->
     """With CLUSTER, because VACUUM FULL cannot run in a transaction."""
     try:
         async with db.transaction():
-            await db.execute(query("take_time"))
+            await db.execute("SET LOCAL statement_timeout = 0")
             if not await db.fetchval(_MARK_CLEAN, table, owed, timeout=LONG_SECONDS):
                 return
             # The first lock ends an autovacuum and stops no turn. Turns queue behind the second.

@@ -71,6 +71,25 @@ async def test_turns_resume_when_open_connections_go_silent(settings, server, mo
     assert warning in caplog.text
 
 
+async def test_a_compaction_that_goes_silent_frees_its_table_and_starts_again(
+    settings, pool, monkeypatch
+):
+    monkeypatch.setattr(database, "SILENT_SECONDS", 1)
+    monkeypatch.setitem(database.SERVING, "idle_in_transaction_session_timeout", "2s")
+    waits = "SELECT bool_or(NOT granted) FROM pg_locks WHERE relation = 'turns'::regclass"
+    async with behind_links(settings) as (product, links):
+        for text in ("note: The pier is shut", "erase 1 for good"):
+            await product.say(text)
+        async with pool.acquire() as db, db.transaction():
+            await db.execute("LOCK turns IN SHARE UPDATE EXCLUSIVE MODE")
+            await product.say("yes")
+            await eventually(lambda: pool.fetchval(waits))
+            links["database"].silence()
+
+        assert (await product.say("note: The pier is open"))["outcome"] == "held"
+        await eventually(lambda: pool.fetchval("SELECT count(*) = 0 FROM compactions"))
+
+
 async def test_a_slow_statement_is_not_taken_for_silence(settings, monkeypatch):
     monkeypatch.setattr(database, "SILENT_SECONDS", 0.2)
     async with database.open_pool(settings.database_url) as pool:
