@@ -436,3 +436,34 @@ def test_a_new_fact_about_the_same_person_is_no_edit(embedder, text):
     world = given("Ivo lives in Ghent")
     accuracy.say(Classifier(OFFLINE, embedder), world, text)
     assert world.text(2) == text
+
+
+@pytest.mark.parametrize(
+    ("note", "text", "proposed"),
+    [
+        ("The soup is tomato", "change the soup to leek", "The soup is leek"),
+        ("The soup is tomato", "swap the soup for leek", "The soup is leek"),
+        ("Our plumber is Joe Banks", "change the plumber to Amy Wu", "Our plumber is Amy Wu"),
+        ("Dinner is lasagne", "change dinner to risotto", "Dinner is risotto"),
+        ("Carer: Ana", "change the carer to Bea", "Carer: Bea"),
+        ("Mum's carer is Ana", "change mum's carer to Bea", "Mum's carer is Bea"),
+        ("The tutor is Prof. Adeyemi", "change tutor to Prof. Lind", "The tutor is Prof. Lind"),
+    ],
+)
+def test_words_that_name_what_a_note_is_about_are_not_themselves_replaced(note, text, proposed):
+    world, then = after(text, [note])
+    assert (then.outcome, world.text(1)) == ("asked", note)
+    world.when(Affirm())
+    assert world.text(1) == proposed
+
+
+@pytest.mark.parametrize(
+    ("note", "text", "changed"),
+    [
+        ("The fete is on Friday", "change the fete to Monday", "The fete is on Monday"),
+        ("The tap is leaking", "change tap to shower", "The shower is leaking"),
+        ("Jess is driving", "change Jess to Hannah", "Hannah is driving"),
+    ],
+)
+def test_what_can_take_only_one_place_in_such_a_note_is_put_there_at_once(note, text, changed):
+    assert after(text, [note])[0].text(1) == changed

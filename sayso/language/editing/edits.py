@@ -126,7 +126,8 @@ def _replace_old_words(note: str, old: str, new: str) -> Edited:
     )
     # The words may only name a part: in "Gate 4" or "The gate is B7", "the gate" is to stay.
     is_a_name = parts.is_a_name(old)
-    is_a_subject = is_a_name or bool(swaps and article.match(old) and not article.match(new))
+    lost_article = article.match(old) and not article.match(new)
+    is_a_subject = is_a_name or any(lost_article or _is_like_what_follows(note, it) for it in swaps)
     if values := spans.values(new):
         if parts.labels_a_value(old, note) or (is_a_name and not swaps):
             return _replace_values(note, new, values, old, named=True)
@@ -142,6 +143,15 @@ def _is_said_to_be(note: str, swap: Swap) -> bool:
     """ "The gate" in "The gate is B7" and in "The gate's code is 12"."""
     owns = _POSSESSION.match(note, swap.end)
     return bool(pattern("copula").match(note, owns.end() if owns else swap.end))
+
+
+def _is_like_what_follows(note: str, swap: Swap) -> bool:
+    """A name for a name, as "Bea" in "Carer: Ana", or plain words for a few plain words."""
+    if not (copula := pattern("copula").match(note, swap.end)):
+        return False
+    follows = note[copula.end() : fragments.clause_end(note, copula.end())]
+    both_names = follows.istitle() and swap.new.istitle()
+    return both_names or all(map(pattern("plain_words").fullmatch, (follows, swap.new)))
 
 
 def _said_once(note: str, swap: Swap) -> Swap:

@@ -134,7 +134,7 @@ def _by_name(note: str, name: str) -> spans.Extent | None:
         word in note[: copula.start()].lower() for word in parts.keywords(name)
     ):
         return None
-    return copula.end(), _clause_end(note, copula.end())
+    return copula.end(), clause_end(note, copula.end())
 
 
 def _by_title(note: str, new: str) -> spans.Extent | None:
@@ -156,10 +156,10 @@ def _by_preposition(note: str, said: Sequence[Word], new: str) -> spans.Extent |
         return said[-1].end(), said[-1].end()
     start = chosen[-1].start()
     following = (it.start() - 1 for it in leads if it.start() > start)
-    return start, min(_clause_end(note, start), next(following, len(note)))
+    return start, min(clause_end(note, start), next(following, len(note)))
 
 
-def _clause_end(note: str, start: int) -> int:
+def clause_end(note: str, start: int) -> int:
     sentence = "".join(sentences(note[start:][: spans.LONGEST_VALUE * 10])[:1])
     clause = _CLAUSE_END.split(sentence)[0]
     return note.index(clause, start) + value_edits.closing_starts(clause)
