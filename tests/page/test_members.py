@@ -69,6 +69,11 @@ async def test_a_newcomer_joins_proposes_and_is_removed(new_tab, product, visit)
     await laptop.page.get_by_role("radio", name="Mine").check()
     await expect(laptop.page.locator(".card .state")).to_have_text(["Saved 3"])
 
+    for text in ("change 3 to “Ate half her lunch”", "yes"):
+        await product.say(text)
+    await expect(laptop.cards("Saved 3")).to_contain_text("reworded by ann")
+    await expect(owner.cards("Saved 3").last).to_contain_text("reworded by you")
+
     await owner.view("Members")
     await owner.page.get_by_label(f"Role of {name}").select_option("reader")
     await expect(laptop.button("Change 3")).to_have_count(0)
