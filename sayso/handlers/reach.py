@@ -9,9 +9,10 @@ from sayso.language.secrets import looks_secret
 from sayso.schemas.records import NO_WORDS, Item
 from sayso.schemas.steps import Focus
 
-_OF_ITS_ENGAGEMENT: dict[str, Any] = dict.fromkeys(
+OF_ITS_ENGAGEMENT: dict[str, Any] = dict.fromkeys(
     ("source", "topic", "proposed_by", "author", "worded_by")
 )
+"""What is taken off a note that an assistant is given from another engagement."""
 
 
 def is_secret(item: Item) -> bool:
@@ -47,7 +48,7 @@ class Viewer(NamedTuple):
         if item.until and item.until < self.today:
             item = item._replace(lapsed=True)
         if self.narrow and item.engagement_id != self.engagement_id:
-            item = item._replace(engagement="", **_OF_ITS_ENGAGEMENT)
+            item = item._replace(engagement="", **OF_ITS_ENGAGEMENT)
             if item.grant:  # its words may name the engagement, and its terms say enough
                 item = item._replace(content="")
         if self.agent and is_secret(item):

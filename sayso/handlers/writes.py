@@ -29,9 +29,13 @@ def hold(
     speaker = state.speaker
     kind: ActorKind
     kind, name = ("companion", COMPANION) if unasked else (speaker.kind, speaker.name)
-    proposer = speaker.member if kind == "human" else name
-    origins = {"source": speaker.source, "author": speaker.member, "proposed_by": proposer}
-    fields: dict[str, Any] = {"said_at": now} | origins | traits
+    fields: dict[str, Any] = {
+        "said_at": now,
+        "source": speaker.source,
+        "author": speaker.member,
+        "proposed_by": speaker.member if kind == "human" else name,
+        **traits,
+    }
     fields = read_from(state, text, fields["source"]) | fields
     item = Item(
         engagement_id=state.engagement_id,

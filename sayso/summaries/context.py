@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from asyncpg import Record
 
-from sayso.handlers.reach import is_secret
+from sayso.handlers.reach import OF_ITS_ENGAGEMENT, is_secret
 from sayso.schemas import limits
 from sayso.schemas.base import Frozen
 from sayso.schemas.records import Item
@@ -85,7 +85,7 @@ def _note(row: Record, here: int) -> Item:
     note = item_from(row, "-")
     if note.engagement_id == here:
         return note._replace(outdated_by=tuple(row["outdated_by"]))
-    return note._replace(topic=None, source=None, proposed_by=None)
+    return note._replace(**OF_ITS_ENGAGEMENT)
 
 
 def _heading(note: Item) -> str:
